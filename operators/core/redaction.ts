@@ -1,7 +1,7 @@
 import { SluiceError } from './problem';
 import { WORD } from './command-words';
 
-const STRING = String.raw`(?:'(?:[^'\\]|\\[^]|'')*'?|"(?:[^"\\]|\\[^])*"?)`;
+export const STRING = String.raw`(?:'(?:[^'\\]|\\[^]|'')*'?|"(?:[^"\\]|\\[^])*"?)`;
 export const MASK = '********';
 const HIDDEN = `'${MASK}'`;
 
@@ -14,10 +14,11 @@ const OPENINGS = [
   String.raw`\b(?:create|update)User\b[^;]{0,500}?\bpwd["']?\s*:\s*`,
   String.raw`\.(?:auth|changeUserPassword)\(\s*${STRING}\s*,\s*`,
 ];
-const IN_STATEMENT = new RegExp(`(${OPENINGS.join('|')})${STRING}`, 'gi');
-const SQOOP_COMMAND = /\bsqoop\b|[-–—] ?connect|^\s*(import|export|eval|job|list-\w+)\b.*\s[-–—]/m;
+export const IN_STATEMENT = new RegExp(`(${OPENINGS.join('|')})${STRING}`, 'gi');
+export const SQOOP_COMMAND =
+  /\bsqoop\b|[-–—] ?connect|^\s*(import|export|eval|job|list-\w+)\b.*\s[-–—]/m;
 /** With the dashes and misspellings that it is typed with, since a command that fails is kept too. */
-const PASSWORD_FLAG = new RegExp(
+export const PASSWORD_FLAG = new RegExp(
   String.raw`((?<![^\s#])['"]?[-–—−]{1,2} ?(?:pas+w\w*|pass|pwd)['"]?(?:=|(?:\s|\\\s)+))(?!--\w)(${WORD})`,
   'gi',
 );

@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { freeName } from '../../../operators/core/columns';
 import { notice, warning, type Problem } from '../../../operators/core/problem';
 import type { Parameter, Process } from '../../../operators/core/process';
-import { withoutPasswords } from '../../../operators/core/redaction';
 import { jsonText } from '../../../operators/core/saved-json';
 import { isHandOut } from '../../contract/hand-outs';
 import { matchFiles } from '../../formats/file-load';
@@ -14,7 +14,8 @@ import { NOTEBOOKS } from '../../stores/workspace/notebook-files';
 import { entriesUnder, isInside, portablePath } from '../../stores/workspace/paths';
 import { PROCESSES } from '../../stores/workspace/process-files';
 import type { Workspace } from '../../stores/workspace/workspace';
-import { keepableProcess } from '../workflows/workflow';
+import { SECRET_NAME, withoutPasswordsInJson } from './passwords';
+import { scriptIn, type Script } from './scripts';
 import { filledIn, namesFile, settingsIn } from './settings';
 
 const LINKED = `${FILES}/linked`;
@@ -28,6 +29,8 @@ const KEY = /(\.(key|pem|p12|pfx|jks|ppk|kdbx|password)|(^|\/)id_(rsa|dsa|ecdsa|
 /** The files that go into a hand-out, by their paths in it. */
 export class Contents {
   readonly entries = new Map<string, Content>();
+  /** The texts of those that are processes, notebooks, scripts or settings. */
+  readonly texts = new Map<string, string>();
   readonly processes: Process[] = [];
   readonly notices: Problem[] = [];
   /** Where the files of each folder outside the workspace go. */
@@ -60,9 +63,17 @@ export class Contents {
       if (!this.holds(file) && !this.places.has(file))
         this.notices.push(notice('copied-in', `${file} goes in as ${name}.`));
       const document = await this.documentIn(file);
-      const text = document && jsonText(document);
-      this.entries.set(name, text ? { text } : { from: file });
+      if (document) this.addText(name, jsonText(document));
+      else this.addFile(file, await scriptIn(file, name, stats.size));
     }
+  }
+
+  /** Adds one of Sluice's own JSON files. */
+  addText(name: string, text: string): void {
+    const kept = withoutPasswordsInJson(text, 'query');
+    if (kept !== text) this.notePassword(name);
+    this.texts.set(name, kept);
+    this.entries.set(name, { text: kept });
   }
 
   /** Adds a process where the repository will show it, wherever it is now. */
@@ -84,6 +95,40 @@ export class Contents {
     if (this.seen.has(file) && this.entries.delete(this.nameOf(file))) this.leaveOut(file, reason);
   }
 
+  /** Where a file is in the hand-out, or would be. */
+  nameOf(file: string): string {
+    const placed = this.places.get(file);
+    if (placed) return placed;
+    if (this.holds(file)) return portablePath(this.workspace.folder, file);
+    const { dir, base } = path.parse(file);
+    if (!this.linked.has(dir)) {
+      const folder = this.workspace.resolve(LINKED);
+      const taken = [...this.linked.values(), ...(existsSync(folder) ? readdirSync(folder) : [])];
+      // The home folder is named after its user.
+      const wanted = dir === os.homedir() ? 'home' : path.basename(dir) || 'disk';
+      this.linked.set(dir, freeName(wanted, taken));
+    }
+    return `${LINKED}/${this.linked.get(dir)}/${base}`;
+  }
+
+  private addFile(file: string, script: Script | undefined): void {
+    const name = this.nameOf(file);
+    if (script) this.texts.set(name, script.kept);
+    if (!script || script.kept === script.text) this.entries.set(name, { from: file });
+    // It is not in UTF-8, and writing it again would spoil its other letters.
+    else if (script.text.includes('\uFFFD')) this.leaveOut(file, 'it holds a password');
+    else {
+      this.entries.set(name, { text: script.kept });
+      this.notePassword(name);
+    }
+  }
+
+  private notePassword(name: string): void {
+    const message = `${name} goes in without the passwords in it.`;
+    if (!this.notices.some((each) => each.message === message))
+      this.notices.push(warning('password-removed', message));
+  }
+
   private holds(file: string): boolean {
     return isInside(this.workspace.folder, file);
   }
@@ -103,29 +148,14 @@ export class Contents {
     return true;
   }
 
-  private nameOf(file: string): string {
-    const placed = this.places.get(file);
-    if (placed) return placed;
-    if (this.holds(file)) return portablePath(this.workspace.folder, file);
-    const { dir, base } = path.parse(file);
-    if (!this.linked.has(dir)) {
-      const folder = this.workspace.resolve(LINKED);
-      const taken = [...this.linked.values(), ...(existsSync(folder) ? readdirSync(folder) : [])];
-      this.linked.set(dir, freeName(path.basename(dir) || 'disk', taken));
-    }
-    return `${LINKED}/${this.linked.get(dir)}/${base}`;
-  }
-
-  /** A process or a notebook without its passwords, and with paths that hold in the hand-out. */
+  /** A process or a notebook, with paths that hold in the hand-out. */
   private async documentIn(file: string): Promise<object | undefined> {
     if (file.endsWith(NOTEBOOKS.suffix)) {
       const notebook = await readDocument(NOTEBOOKS, file);
-      for (const paragraph of notebook.paragraphs)
-        paragraph.text = withoutPasswords(paragraph.text);
       return { ...notebook, parameters: await this.relinked(file, notebook.parameters) };
     }
     if (!file.endsWith(PROCESSES.suffix)) return undefined;
-    const process = keepableProcess(await readDocument(PROCESSES, file));
+    const process = await readDocument(PROCESSES, file);
     const parameters = await this.relinked(file, process.parameters);
     for (const setting of settingsIn(process)) {
       if (!namesFile(setting)) continue;
@@ -141,8 +171,13 @@ export class Contents {
   private async relinked(document: string, parameters: Parameter[]): Promise<Parameter[]> {
     const all = [];
     for (const each of parameters) {
-      const isFile = each.type === 'file' && each.value !== '';
-      all.push(isFile ? { ...each, value: await this.link(document, each.value) } : each);
+      let { value } = each;
+      if (value && each.type === 'file') value = await this.link(document, value);
+      if (value && each.type === 'text' && SECRET_NAME.test(each.name)) {
+        value = '';
+        this.notePassword(this.nameOf(document));
+      }
+      all.push({ ...each, value });
     }
     return all;
   }

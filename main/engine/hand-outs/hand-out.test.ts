@@ -1,50 +1,20 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { Process } from '../../../operators/core/process';
-import { failure, TestEngine, useEngine } from '../../../testing/engine';
-import { temporaryFolder, writeInto } from '../../../testing/folders';
+import { failure } from '../../../testing/engine';
+import { writeInto } from '../../../testing/folders';
 import { graphRunners } from '../../../testing/graph';
+import { useHandOut } from '../../../testing/hand-outs';
 import { lessonIn } from '../../../testing/lessons';
 import { mongo } from '../../../testing/mongo';
 import { notebookOf } from '../../../testing/notebooks';
-import { contentsOf, MARKER, useOutside } from '../../../testing/outside';
+import { MARKER, useOutside } from '../../../testing/outside';
 import { chain, operator, processOf, query, typed } from '../../../testing/processes';
 import { script } from '../../../testing/workflows';
-import { unpack } from '../../stores/hand-outs/unpack';
 
-const teacher = useEngine();
+const { teacher, student, post, handOut } = useHandOut();
 const outside = useOutside();
-const student = new TestEngine();
-let [post, file] = ['', ''];
-beforeEach(() => {
-  post = temporaryFolder();
-  [file, student.folder] = [path.join(post, 'a.sluice'), path.join(post, 'opened')];
-});
-afterEach(async () => {
-  await student.engine?.close();
-  Object.assign(student, { engine: undefined });
-  rmSync(post, { recursive: true });
-});
-
-/** Saves a hand-out and opens it as the student. */
-async function handOut(process?: string) {
-  const { parts, ...rest } = await teacher.engine.call('handOut.save', {
-    file,
-    process,
-    replace: false,
-  });
-  await unpack(file, student.folder);
-  const files = contentsOf(student.folder);
-  await student.open();
-  return {
-    ...rest,
-    parts: Object.fromEntries(parts.map(({ label, names }) => [label, names])),
-    messages: rest.notices.map(({ message }) => message),
-    names: Object.keys(files).toSorted(),
-    everyByte: Object.values(files).join(),
-  };
-}
 
 const create = (name: string, process: Process) =>
   teacher.engine.call('process.create', { name, process });
@@ -116,7 +86,7 @@ test('every store arrives, with its tags, and without what was deleted from it',
   for (const name of ['names', 'shouts'])
     expect(await student.engine.call('tag.within', { kind: 'table', name })).toEqual(['PII']);
   expect(await teacher.engine.call('tag.audit', { limit: 1 })).toMatchObject([
-    { subject: 'a hand-out', destination: file },
+    { subject: 'a hand-out', destination: post.file },
   ]);
   await student.sql('CREATE TABLE more AS FROM names');
   expect(await student.engine.call('tag.within', { kind: 'table', name: 'more' })).toEqual(['PII']);
@@ -170,6 +140,8 @@ test('secrets and the user’s own doings stay behind', async () => {
     'files/link.csv is left out: it is a link.',
     'files/my word.txt is left out: it holds a password.',
     'files/server.key is left out: it may hold a key or a password.',
+    'notebooks/n.notebook.json goes in without the passwords in it.',
+    'processes/p.process.json goes in without the passwords in it.',
   ]);
   expect((await student.engine.call('run.list', { limit: 5 })).runs).toEqual([]);
   expect(
@@ -204,7 +176,7 @@ test('an untrusted workspace is handed back without the files that it names else
   await create('p', chain(['import', { file: outside.file('a.csv') }]));
   await teacher.distrust();
   expect((await failure(handOut())).code).toBe('untrusted');
-  await teacher.engine.call('workspace.allow', { files: [file], access: 'write' });
+  await teacher.engine.call('workspace.allow', { files: [post.file], access: 'write' });
   const { everyByte, messages } = await handOut();
   expect(everyByte).not.toContain(MARKER);
   expect(messages).toEqual([`${outside.file('a.csv')} is left out: the workspace is not trusted.`]);
@@ -256,10 +228,10 @@ test('one process takes what it reads, and nothing else', async () => {
 });
 
 test('a process from outside the workspace arrives in the repository', async () => {
-  const process = path.join(post, 'sales.process.json');
-  writeInto(post, 'data/a.csv', 'n\n7\n');
+  const process = path.join(post.folder, 'sales.process.json');
+  writeInto(post.folder, 'data/a.csv', 'n\n7\n');
   writeInto(
-    post,
+    post.folder,
     'sales.process.json',
     JSON.stringify(chain(['import', { file: 'data/a.csv' }], query('FROM in1'))),
   );
@@ -274,20 +246,36 @@ test('a process from outside the workspace arrives in the repository', async () 
 
 test('a save that fails or is cancelled leaves the earlier file', async () => {
   const save = (replace: boolean, job = {}) =>
-    teacher.engine.call('handOut.save', { file, replace }, job);
+    teacher.engine.call('handOut.save', { file: post.file, replace }, job);
   await save(false);
-  const before = readFileSync(file);
+  const before = readFileSync(post.file);
   expect((await failure(save(false))).code).toBe('file-exists');
   expect((await failure(save(true, { signal: AbortSignal.abort() }))).code).toBe('cancelled');
-  await teacher.sql(`CREATE TABLE t (id INT PRIMARY KEY, boss INT REFERENCES t (id));
-    INSERT INTO t VALUES (1, NULL); INSERT INTO t VALUES (2, 1)`);
-  expect((await failure(save(true))).message).toContain('refers to its own rows');
-  await teacher.sql('CREATE OR REPLACE TABLE t AS FROM t');
   teacher.file('files/what?.csv', '');
   expect((await failure(save(true))).message).toBe(
     'This cannot be a hand-out: “workspace/files/what?.csv” has a character that Windows does not allow.',
   );
-  expect([readdirSync(post), readFileSync(file)]).toEqual([['a.sluice'], before]);
+  expect([readdirSync(post.folder), readFileSync(post.file)]).toEqual([['a.sluice'], before]);
+});
+
+test('tables keep their order, keys, sequences, generated columns and triggers', async () => {
+  await teacher.sql(`CREATE SCHEMA hr; CREATE SEQUENCE ids START 10;
+    CREATE TABLE hr.staff (place INT PRIMARY KEY DEFAULT nextval('ids'), twice AS (2 * place),
+      boss INT REFERENCES hr.staff (place), mentor INT REFERENCES hr.staff (place));
+    CREATE TABLE hr.hirings (n INT);
+    CREATE TRIGGER hired AFTER INSERT ON hr.staff FOR EACH STATEMENT INSERT INTO hr.hirings VALUES (1);
+    INSERT INTO hr.staff VALUES (7, NULL, NULL), (1, NULL, NULL); INSERT INTO hr.staff VALUES (5, 7, NULL), (2, NULL, NULL);
+    INSERT INTO hr.staff (boss, mentor) VALUES (7, 5); UPDATE hr.staff SET boss = 10 WHERE place = 1`);
+  await teacher.reopen();
+  await handOut();
+  expect(await student.sql('FROM hr.staff')).toEqual(await teacher.sql('FROM hr.staff'));
+  expect((await student.script('INSERT INTO hr.staff VALUES (3, 99, 7)')).problem?.code).toBe(
+    'constraint',
+  );
+  await student.sql('INSERT INTO hr.staff (boss) VALUES (1)');
+  expect(
+    await student.sql('SELECT max(place) > 10, (SELECT count(*) FROM hr.hirings) FROM hr.staff'),
+  ).toEqual([[true, 4]]);
 });
 
 test('a lesson that was begun goes on in a hand-out, and another starts there', async () => {

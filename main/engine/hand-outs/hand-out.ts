@@ -20,7 +20,8 @@ import type { Job } from '../job';
 import type { Resources } from '../resources';
 import type { CompactApi } from './compact.worker';
 import { planHandOut, type Plan } from './plan';
-import { copyTables } from './tables';
+import { isKeptRecord } from './records';
+import { copyTables, isOurs, type Definition } from './tables';
 
 /** The files that the stores keep, each in the folder of the store's name. */
 const STORE_FILE = /^(documents\/[^/]+\.nedb|graph\/graph\.log|rdf\/triples\.log)$/;
@@ -54,15 +55,12 @@ export class HandOut {
     const scratch = await mkdtemp(path.join(workspace.temporary, 'hand-out-'));
     const part = path.join(path.dirname(file), `.sluice-${randomUUID()}.part`);
     try {
-      const entries = await this.withFreshStores(plan.contents.entries, scratch);
-      if (process === undefined || plan.definitions.length > 0) {
+      if (plan.records || plan.definitions.length > 0) {
         const from = path.join(scratch, `${DATABASE}.duckdb`);
-        const only = process === undefined ? undefined : plan.definitions;
-        await workspace.database.withSession(this.job, (session) =>
-          copyTables(session, from, only),
-        );
-        entries.set(path.basename(from), { from });
+        await this.writeTables(plan, from);
+        plan.contents.entries.set(path.basename(from), { from });
       }
+      const entries = await this.withFreshStores(plan.contents.entries, scratch);
       await mkdir(path.dirname(file), { recursive: true }).catch(explainFor(path.dirname(file)));
       await pack(entries, part, this.job.signal).catch(explainFor(file));
       await publish(part, file, replace).catch(explainFor(file));
@@ -87,6 +85,20 @@ export class HandOut {
     const { workspace } = this.resources;
     return workspace.database.withSession(this.job, (session) =>
       planHandOut(workspace, session, process),
+    );
+  }
+
+  private writeTables({ definitions, records }: Plan, file: string): Promise<void> {
+    const isKept = (each: Definition): boolean =>
+      isOurs(each)
+        ? !!records && isKeptRecord(each)
+        : definitions.some(
+            ({ kind, fullName }) => kind === each.kind && fullName === each.fullName,
+          );
+    return this.resources.workspace.database.withSession(this.job, (session) =>
+      copyTables(session, file, isKept, (table) =>
+        isOurs(table) ? records?.rowsOf(table) : undefined,
+      ),
     );
   }
 

@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { collectionName } from '../../../operators/core/bson/namespace';
 import { warning } from '../../../operators/core/problem';
+import { NOTES_FILE, notesText, readNotes } from '../../stores/catalog/notes';
 import {
   DOCUMENTS_FOLDER,
   fileOf,
@@ -19,20 +21,23 @@ import { JOBS } from '../../stores/workspace/job-files';
 import { isInside } from '../../stores/workspace/paths';
 import { readProcess } from '../../stores/workspace/process-files';
 import { MANIFEST, MANIFEST_TEXT, type Workspace } from '../../stores/workspace/workspace';
-import { readText } from '../../formats/text-file';
 import { Contents } from './contents';
 import { Needs } from './needs';
+import { Records } from './records';
 import { definitionsIn, isOurs, type Definition } from './tables';
 
 const PASSWORD_FILE =
   /password-file(?:=|[\s,"]+)(?:file:(?:\/\/)?)?(\\"[^"]+\\"|'[^']+'|[^\s'"\\]+)/g;
-const FULL_PATH = /(?<=['"])(?:\/|[a-z]:[\\/])[^'"\n]+/gi;
+const FULL_PATH = /(?<=['"]|jdbc:sqlite:)(?:\/|[a-z]:[\\/])[^'"\n]+/gi;
+const NOUNS = { TABLE: 'table', VIEW: 'view', MACRO: 'macro', 'MACRO TABLE': 'macro' };
 const LANGUAGE_FOLDERS = { cypher: 'graph', sparql: 'rdf' } as const;
 
 export interface Plan {
   contents: Contents;
   definitions: Definition[];
   collections: string[];
+  /** Absent for one process, whose tags and lineage stay behind. */
+  records?: Records;
 }
 
 async function addNeeded(workspace: Workspace, contents: Contents, needs: Needs): Promise<void> {
@@ -52,38 +57,46 @@ async function addNeeded(workspace: Workspace, contents: Contents, needs: Needs)
   );
   for (const { kind, database } of connections)
     if (kind === 'sqlite' && database) await addIfThere(database);
-  if (connections.length > 0)
-    contents.entries.set(CONNECTIONS_FILE, { text: connectionsText(connections) });
+  if (connections.length > 0) contents.addText(CONNECTIONS_FILE, connectionsText(connections));
 }
 
 /** Sqoop reads a password from whichever file its command names. */
-async function removePasswordFiles(workspace: Workspace, contents: Contents): Promise<void> {
-  for (const [name, { from, text = '' }] of contents.entries) {
-    const script = from && name.endsWith(JOBS.suffix) ? await readText(from) : text;
-    for (const [, named = ''] of script.matchAll(PASSWORD_FILE)) {
-      const file = path.resolve(workspace.folder, named.replace(/^(\\"|')|(\\"|')$/g, ''));
-      contents.remove(file, 'it holds a password');
+function removePasswordFiles(workspace: Workspace, contents: Contents): void {
+  for (const [name, text] of contents.texts)
+    for (const [, written = ''] of text.matchAll(PASSWORD_FILE)) {
+      const named = written.replace(/^(\\"|')|(\\"|')$/g, '');
+      for (const file of [named, path.join(path.dirname(name), named), path.join(FILES, named)])
+        contents.remove(path.resolve(workspace.folder, file), 'it holds a password');
     }
-  }
 }
 
 /** Paths inside code are not rewritten, so the user should know of those that will lead nowhere. */
 function noteFullPaths(workspace: Workspace, contents: Contents, definitions: Definition[]): void {
   const texts = [
-    ...definitions.map(({ kind, fullName, body }) => [
-      `The ${kind === 'VIEW' ? 'view' : 'macro'} ${fullName}`,
-      body,
-    ]),
-    ...Array.from(contents.entries, ([name, { text }]) => [name, text]),
+    ...definitions.map(({ kind, fullName, body }) => [`The ${NOUNS[kind]} ${fullName}`, body]),
+    ...contents.texts,
   ];
+  const isHere = (file: string): boolean =>
+    isInside(os.homedir(), file) || (workspace.has(file) && statSync(file).isFile());
   for (const [subject, text = ''] of texts)
     for (const file of new Set(text.match(FULL_PATH)))
-      if (workspace.has(file) && statSync(file).isFile())
+      if (isHere(file))
         contents.notices.push(
           warning('full-path', `${subject} names ${file} by its full path.`, {
             hint: 'That will not work in the hand-out. Import the file, or use a file parameter.',
           }),
         );
+}
+
+async function recordsOf(
+  workspace: Workspace,
+  session: Session,
+  contents: Contents,
+): Promise<Records> {
+  const records = await Records.read(session, (file) => contents.nameOf(file));
+  if (contents.entries.has(NOTES_FILE))
+    contents.addText(NOTES_FILE, notesText(records.notes(await readNotes(workspace))));
+  return records;
 }
 
 /** What goes into a hand-out of the workspace, or of one of its processes. */
@@ -107,8 +120,10 @@ export async function planHandOut(
     for (const each of namespaces) await contents.add(fileOf(documents, each));
     await addNeeded(workspace, contents, needs);
   }
-  await removePasswordFiles(workspace, contents);
+  const records = process === undefined ? await recordsOf(workspace, session, contents) : undefined;
+  if (!records) contents.entries.delete(NOTES_FILE);
+  removePasswordFiles(workspace, contents);
   noteFullPaths(workspace, contents, definitions);
   contents.entries.set(MANIFEST, { text: MANIFEST_TEXT });
-  return { contents, definitions, collections: namespaces.map(collectionName) };
+  return { contents, definitions, collections: namespaces.map(collectionName), records };
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { problemOf, SluiceError } from '../../../operators/core/problem';
+import { foldName } from '../../../operators/core/columns';
 import { identifier, literal } from '../../../operators/core/sql';
 import { CATALOG_SCHEMA } from '../../stores/catalog/write-log';
 import { DATABASE } from '../../stores/tables/database';
 import type { Session } from '../../stores/tables/session';
+import { copyRows } from './rows';
 
 /** A table, a view or a macro. */
 export interface Definition {
@@ -16,12 +17,8 @@ export interface Definition {
   body: string;
 }
 
-const LEFT_OUT = '-- The statement was left out of the hand-out.';
-/** Lineage, and where streams and incremental imports left off, without which they would double rows. */
-const KEPT_RECORDS = /^(writes$|stream|import_)/;
-
 /** The oldest first, so a table comes after those that it refers to. */
-export function definitionsIn(session: Session, database = DATABASE): Promise<Definition[]> {
+export function definitionsIn(session: Session): Promise<Definition[]> {
   return session.rows<Definition>(`
     SELECT kind, schema_name AS schema, name, string_agg(coalesce(body, ''), ' ') AS body,
       if(schema_name = 'main', name, schema_name || '.' || name) AS "fullName"
@@ -31,54 +28,69 @@ export function definitionsIn(session: Session, database = DATABASE): Promise<De
       UNION ALL SELECT database_name, schema_name, internal, 'VIEW', view_name, view_oid,
         concat(sql, regexp_extract(comment, '"location":("[^"]*")', 1)) FROM duckdb_views()
       UNION ALL SELECT database_name, schema_name, internal, if(function_type = 'macro', 'MACRO', 'MACRO TABLE'),
-        function_name, function_oid, macro_definition FROM duckdb_functions())
-    WHERE database_name = ${literal(database)} AND NOT internal
+        function_name, function_oid, macro_definition FROM duckdb_functions()
+      UNION ALL SELECT database_name, schema_name, false, 'TABLE', table_name, NULL, sql FROM duckdb_triggers())
+    WHERE database_name = ${literal(DATABASE)} AND NOT internal
     GROUP BY kind, schema_name, name ORDER BY min(oid)`);
 }
 
 export const isOurs = ({ schema }: Definition): boolean => schema === CATALOG_SCHEMA;
 
-/** Statements hold values and answers that may since have been deleted. Tags need only the lineage. */
-async function forgetStatements(session: Session, draft: string, views: string[]): Promise<void> {
-  const writes = `${draft}.${CATALOG_SCHEMA}.writes`;
-  await session.run(`
-    UPDATE ${writes} SET run = NULL, statement = if(
-      statement ILIKE '%VIEW%' AND target.name IN (${['', ...views].map((name) => literal(name)).join(', ')}),
-      ${literal(`CREATE VIEW ${LEFT_OUT}`)}, ${literal(LEFT_OUT)})`);
+const qualified = ({ schema, name }: Definition): string =>
+  `${identifier(schema)}.${identifier(name)}`;
+
+/** DuckDB leaves them out of a copy. They come after the rows, which would set them off. */
+async function copyTriggers(session: Session, copy: string, kept: Definition[]): Promise<void> {
+  const triggers = await session.rows<{ schema: string; name: string; sql: string }>(`
+    SELECT schema_name AS schema, table_name AS name, sql FROM duckdb_triggers()
+    WHERE database_name = ${literal(DATABASE)} ORDER BY trigger_oid`);
+  for (const { schema, name, sql } of triggers)
+    if (kept.some((each) => each.schema === schema && each.name === name))
+      await session.run(`USE ${copy}; ${sql}; USE ${DATABASE}`);
+}
+
+/** Tags flow through only the macros that are on this list. */
+async function listMacros(session: Session, copy: string, kept: Definition[]): Promise<void> {
+  const rows = kept
+    .filter(({ kind }) => kind.startsWith('MACRO'))
+    .map(({ name }) => `(${literal(foldName(name))})`);
+  if (rows.length > 0)
+    await session.run(
+      `CREATE TABLE ${copy}.${CATALOG_SCHEMA}.macros AS FROM (VALUES ${rows.join(', ')}) AS _(name)`,
+    );
 }
 
 /**
- * Writes the tables to a new database: all, or `only` these. A file keeps deleted rows in its free
- * blocks, so the copy is pruned in memory and then copied again.
+ * Writes a new database, since a file keeps deleted rows in its free blocks. It holds only what
+ * `isKept`, and `rowsOf` may give a query to fill a table in place of its own rows.
  */
 export async function copyTables(
   session: Session,
   file: string,
-  only?: Definition[],
+  isKept: (definition: Definition) => boolean,
+  rowsOf: (table: Definition) => string | undefined,
 ): Promise<void> {
-  const [draft = '', copy = ''] = ['draft', 'copy'].map(
-    (name) => `${name}_${randomUUID().replaceAll('-', '')}`,
-  );
-  const isKept = (each: Definition): boolean =>
-    only
-      ? only.some(({ kind, fullName }) => kind === each.kind && fullName === each.fullName)
-      : !isOurs(each) || KEPT_RECORDS.test(each.name);
+  const copy = `copy_${randomUUID().replaceAll('-', '')}`;
+  await session.run(`ATTACH ${literal(file)} AS ${copy} (HIDDEN true); BEGIN`);
   try {
-    await session.run(`ATTACH ':memory:' AS ${draft}; COPY FROM DATABASE ${DATABASE} TO ${draft}`);
-    const all = await definitionsIn(session, draft);
-    for (const { kind, schema, name } of all.filter((each) => !isKept(each)).toReversed())
-      await session.run(`DROP ${kind} ${draft}.${identifier(schema)}.${identifier(name)}`);
-    const views = all.filter(({ kind }) => kind === 'VIEW').map(({ fullName }) => fullName);
-    if (!only) await forgetStatements(session, draft, views);
-    await session.run(`ATTACH ${literal(file)} AS ${copy} (HIDDEN true);
-      COPY FROM DATABASE ${draft} TO ${copy}; CHECKPOINT ${copy}`);
+    await session.run(`COPY FROM DATABASE ${DATABASE} TO ${copy} (SCHEMA)`);
+    const all = await definitionsIn(session);
+    const kept = all.filter(isKept);
+    for (const each of all.filter((other) => !isKept(other)).toReversed())
+      await session.run(`DROP ${each.kind} ${copy}.${qualified(each)}`);
+    for (const table of kept.filter(({ kind }) => kind === 'TABLE')) {
+      const [target, query] = [`${copy}.${qualified(table)}`, rowsOf(table)];
+      await (query
+        ? session.run(`INSERT INTO ${target} ${query}`)
+        : copyRows(session, table, `${DATABASE}.${qualified(table)}`, target));
+    }
+    await copyTriggers(session, copy, kept);
+    await listMacros(session, copy, kept);
+    await session.run(`COMMIT; CHECKPOINT ${copy}`);
   } catch (error) {
-    if (problemOf(error).code !== 'constraint') throw error;
-    const message = 'A table whose foreign key refers to its own rows cannot be copied.';
-    const hint = 'Make it again without that key, with CREATE OR REPLACE TABLE t AS FROM t.';
-    throw new SluiceError('cannot-hand-out', message, { hint }, error);
+    await session.unstoppable.run('ROLLBACK').catch(() => undefined);
+    throw error;
   } finally {
-    for (const name of [draft, copy])
-      await session.unstoppable.run(`DETACH DATABASE IF EXISTS ${name}`);
+    await session.unstoppable.run(`USE ${DATABASE}; DETACH ${copy}`);
   }
 }

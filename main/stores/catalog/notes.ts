@@ -4,7 +4,8 @@ import { checkHeading, jsonText, parseWith } from '../../../operators/core/saved
 import { readText } from '../../formats/text-file';
 import { saveText, type Workspace } from '../workspace/workspace';
 
-const [FILE, FORMAT, VERSION] = ['catalog.json', 'sluice-catalog', 1];
+export const NOTES_FILE = 'catalog.json';
+const [FORMAT, VERSION] = ['sluice-catalog', 1];
 
 /** Names are those of the time of the write `asOf`, so that later renames can be followed. */
 const placeSchema = z.object({
@@ -28,14 +29,16 @@ export type Place = z.output<typeof placeSchema>;
 export type Notes = z.output<typeof notesSchema>;
 
 export async function readNotes(workspace: Workspace): Promise<Notes> {
-  const file = workspace.resolve(FILE);
+  const file = workspace.resolve(NOTES_FILE);
   const json = existsSync(file)
     ? checkHeading(await readText(file), file, 'catalog', FORMAT, VERSION)
     : {};
   return parseWith(notesSchema, json, file);
 }
 
+export const notesText = (notes: Notes): string =>
+  jsonText({ format: FORMAT, version: VERSION, ...notes });
+
 export function saveNotes(workspace: Workspace, notes: Notes): Promise<void> {
-  const text = jsonText({ format: FORMAT, version: VERSION, ...notes });
-  return saveText(workspace.resolve(FILE), text);
+  return saveText(workspace.resolve(NOTES_FILE), notesText(notes));
 }

@@ -18,7 +18,12 @@ export interface Placed {
 const NONE: Placed[] = [];
 
 /** Tells a step from a changed one. A process's SQL names cached tables, which differ from run to run. */
-export function digestOf({ origin, language, statement, columns }: Recipe): string {
+export function digestOf({
+  origin,
+  language,
+  statement,
+  columns,
+}: Pick<Recipe, 'origin' | 'language' | 'statement' | 'columns'>): string {
   const text = JSON.stringify([language === 'process' ? origin : statement, columns]);
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { withoutPasswordsInJson, withoutTypedPasswords, type Syntax } from './passwords';
+
+test.each<[Syntax, string]>([
+  ['query', "CREATE USER ann WITH PASSWORD '§';"],
+  ['query', "CREATE SECRET s (TYPE s3, KEY_ID 'ann', SECRET '§')"],
+  ['query', "LOAD CSV FROM 'https://ann:§@example.com/a.csv' AS row"],
+  ['query', "sqoop import \\\n --connect jdbc:mysql://db/shop \\\n --password '§' --table t"],
+  ['shell', 'sqoop import --connect "jdbc:mysql://db/shop?user=ann&password=§&ssl=1"'],
+  ['shell', 'sqoop import --connect jdbc:oracle:thin:ann/§@db:1521:shop'],
+  ['shell', "import\n--connect\njdbc:mysql://db/shop\n--password\n'§'\n--table\nt"],
+  ['shell', 'PW=§\nsqoop import --password "$PW"'],
+  ['shell', 'export PGPASSWORD="§"; psql -p 5432'],
+  ['shell', 'mysql -u ann -P 3306 -p§ shop'],
+  ['shell', 'mongosh --password=§ mongodb://ann:§@db/shop'],
+  ['shell', "beeline -n ann \\\n  -p '§'"],
+  ['shell', 'curl -u ann:§ https://example.com'],
+  ['shell', '<command>import --connect jdbc:x --password=§</command>'],
+  ['shell', '<arg>--password</arg>\n<arg>§</arg>'],
+  ['shell', '<name>javax.jdo.option.ConnectionPassword</name><value>§</value>'],
+  ['program', 'connect(host="db", password="§")'],
+  ['settings', 'user=ann\ndb.password=§\nport=1'],
+])('%s: %j', (syntax, text) => {
+  const kept = text.replaceAll('§', '********');
+  expect(withoutTypedPasswords(text.replaceAll('§', 's3cret'), syntax)).toBe(kept);
+  expect(withoutTypedPasswords(kept, syntax)).toBe(kept);
+});
+
+test.each<[Syntax, string]>([
+  ['query', "SELECT * FROM users WHERE password = 'x' --password is a column"],
+  ['query', "LOAD CSV FROM 'https://ann:%{word}@example.com:8080/a.csv' AS row"],
+  ['shell', 'sqoop import --password "$word" --password-file a.txt -P'],
+  ['shell', 'PASSWORD=$(cat word.txt); mysql -p shop; mkdir -p out'],
+  ['program', 'db.users.insertOne({ password: "x" }); const token = "a"; password = input()'],
+  ['settings', 'password: ${DB_PASSWORD}\npassword=\nport=1'],
+])('%s: %j is left alone', (syntax, text) => {
+  expect(withoutTypedPasswords(text, syntax)).toBe(text);
+});
+
+test('JSON keeps its layout and its long numbers, and a list of lines is one script', () => {
+  const json = (word: string) =>
+    `{ "n": 12345678901234567890,\n "script": ${JSON.stringify(['sqoop eval \\', `--password ${word} \\`, '-e "a\nb"'])} }`;
+  expect(withoutPasswordsInJson(json('s3cret'), 'query')).toBe(json("'********'"));
+});
