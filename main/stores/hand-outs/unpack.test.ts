@@ -121,6 +121,21 @@ test('an entry that is larger than it says, or is damaged, stops it all', async 
   expect(await refusal()).toContain('“workspace/a.csv” is damaged');
 });
 
+test('so does one that is large enough to be streamed', async () => {
+  const big: Entry = ['workspace/big.csv', Buffer.alloc(3e6, 'abc')];
+  for (const [field, value, reason] of [
+    ['size', 2e6, 'has too many bytes'],
+    ['size', 10, 'is damaged'],
+    ['size', 4e6, 'is damaged'],
+    ['crc', 1, 'is damaged'],
+  ] as const) {
+    alterLastEntry(await handOutOf(big), field, value);
+    expect(await refusal()).toContain(reason);
+  }
+  await unpack(await handOutOf(big), target);
+  expect(readFileSync(path.join(target, 'big.csv'), 'utf8')).toBe('abc'.repeat(1e6));
+});
+
 test('other files, and newer ones, are named as such', async () => {
   writeFileSync(file, 'a,b\n');
   expect(await refusal()).toContain('Week 1.sluice is damaged, or is not a hand-out.');
