@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
@@ -14,6 +14,22 @@ export function settingsFolder(): string {
   return process.env.SLUICE_HOME ?? path.join(os.homedir(), '.sluice');
 }
 
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** Stands in for a settings folder that cannot be written, as on a locked-down school laptop. */
+const spareFolder = (): string =>
+  path.join(
+    os.tmpdir(),
+    `sluice-${digest(`${process.getuid?.()} ${settingsFolder()}`).slice(0, 16)}`,
+  );
+
+/** Other users may write in the temporary folder too, except on Windows, where each has their own. */
+function isPrivate(folder: string): boolean {
+  const stats = lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return false;
+  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0);
+}
+
 /**
  * Trust is a file in the user's own settings, so no workspace can declare itself trusted. It is
  * named after the folder's place and identity, so another folder put in that place does not get it.
@@ -21,18 +37,24 @@ export function settingsFolder(): string {
 function markOf(workspace: string, level: Level): string {
   const folder = realpathSync(workspace);
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });
-  const name = createHash('sha256').update(`${folder} ${ino} ${birthtimeNs}`).digest('hex');
-  return path.join(settingsFolder(), level, `${name}.json`);
+  return path.join(level, `${digest(`${folder} ${ino} ${birthtimeNs}`)}.json`);
+}
+
+function marksOf(workspace: string, level: Level): string[] {
+  const mark = markOf(workspace, level);
+  return [settingsFolder(), ...[spareFolder()].filter(isPrivate)]
+    .map((folder) => path.join(folder, mark))
+    .filter((file) => existsSync(file));
 }
 
 /** Whether a workspace may reach other folders and the network, and keep schedules. */
 export function isTrusted(workspace: string): boolean {
-  return mayRunShell(workspace) || existsSync(markOf(workspace, 'own'));
+  return mayRunShell(workspace) || marksOf(workspace, 'own').length > 0;
 }
 
 /** Needs the user's word even in their own workspace, where they may open someone else's notebook. */
 export function mayRunShell(workspace: string): boolean {
-  return existsSync(markOf(workspace, 'trusted'));
+  return marksOf(workspace, 'trusted').length > 0;
 }
 
 /** A refusal. `otherwise` says how to do without trust. */
@@ -49,13 +71,22 @@ export function requireTrust(workspace: string, what: string, otherwise?: string
 }
 
 export async function addMark(workspace: string, level: Level): Promise<void> {
-  const mark = markOf(workspace, level);
-  await mkdir(path.dirname(mark), { recursive: true }).catch(explainFor(mark));
-  await writeFile(mark, `${JSON.stringify({ version: 1, workspace })}\n`).catch(explainFor(mark));
+  const writeIn = async (folder: string): Promise<void> => {
+    const mark = path.join(folder, markOf(workspace, level));
+    await mkdir(path.dirname(mark), { recursive: true });
+    await writeFile(mark, `${JSON.stringify({ version: 1, workspace })}\n`);
+  };
+  await writeIn(settingsFolder())
+    .catch(async (error: unknown) => {
+      await mkdir(spareFolder(), { mode: 0o700 }).catch(() => undefined);
+      if (!isPrivate(spareFolder())) throw error;
+      await writeIn(spareFolder());
+    })
+    .catch(explainFor(settingsFolder()));
 }
 
 export async function setTrusted(workspace: string, trusted: boolean): Promise<void> {
   if (trusted) return addMark(workspace, 'trusted');
-  for (const level of ['own', 'trusted'] as const)
-    await rm(markOf(workspace, level), { force: true });
+  for (const mark of [...marksOf(workspace, 'own'), ...marksOf(workspace, 'trusted')])
+    await rm(mark).catch(explainFor(mark));
 }
