@@ -52,7 +52,7 @@ test('a student takes the trucks lesson, errs, comes back to it, and resets it',
     .filter({ hasText: /descending/i })
     .first()
     .selectOption('ascending');
-  await studio.button('Run', studio.page.getByRole('main')).click();
+  await studio.button('Run', studio.page.locator('.run-button')).click();
   await expect(studio.tab('Result')).toHaveAttribute('aria-selected', 'true');
   await lesson.press('Check');
   await lesson.expectRight();

@@ -3,7 +3,6 @@ import { beforeEach, expect, test } from 'vitest';
 import type { LanguageId } from '../../../operators/core/languages';
 import { useConfinement } from '../../../testing/confinement';
 import { MARKER } from '../../../testing/outside';
-import { query } from '../../../testing/processes';
 
 const { sluice, filled, problemIn, surprises } = useConfinement();
 beforeEach(() => sluice.distrust());
