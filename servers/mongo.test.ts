@@ -277,6 +277,33 @@ describe('generated cases', () => {
     expect(await difference({ aggregate: 'c', pipeline: [{ $project: { x } }] })).toBeUndefined();
   });
 
+  it.each('year quarter month week day hour minute second millisecond'.split(' '))(
+    'counts and truncates by the %s alike, before 1970 too',
+    async (unit) => {
+      const date = fc.date({
+        min: new Date('1890-01-01'),
+        max: new Date('2050-01-01'),
+        noInvalidDate: true,
+      });
+      await seed(fc.sample(fc.tuple(date, date), 200).map(([a, b]) => ({ a, b })));
+      for (const start of [
+        {},
+        { startOfWeek: 'Monday' },
+        { startOfWeek: 'sat' },
+        { startOfWeek: null },
+        { startOfWeek: 'x' },
+      ])
+        for (const x of [
+          { $dateDiff: { startDate: '$a', endDate: '$b', unit, ...start } },
+          { $dateTrunc: { date: '$a', unit, ...start } },
+          { $dateTrunc: { date: '$a', unit, binSize: 7, ...start } },
+        ])
+          expect(
+            await difference({ aggregate: 'c', pipeline: [{ $project: { x } }] }),
+          ).toBeUndefined();
+    },
+  );
+
   it('updates and groups alike', () =>
     fc.assert(
       fc.asyncProperty(

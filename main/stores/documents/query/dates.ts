@@ -1,15 +1,9 @@
-import { Context, evalExpr } from 'mingo/core';
-// oxlint-disable-next-line no-restricted-imports -- mingo's operators, not the canvas's
-import { $dateDiff, $dateTrunc, $literal } from 'mingo/operators/expression';
 import {
   isNil,
-  isNumeric,
   mapFields,
   Opaque,
-  toNumber,
   type Doc,
   type Maybe,
-  type Value,
 } from '../../../../operators/core/bson/value';
 import {
   addMonths,
@@ -38,9 +32,14 @@ const UNIT_MS = {
   second: 1000,
   millisecond: 1,
 };
-const mingoOptions = {
-  context: Context.init({ expression: { $dateDiff, $dateTrunc, $literal } }),
-} as Parameters<typeof evalExpr>[2];
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const YEAR_2000 = Date.UTC(2000, 0, 1);
+
+/** Numbers the days, weeks or other units from the first that starts in 2000, as MongoDB's bins do. */
+interface Scale {
+  numberOf(date: Date): number;
+  startOf(number: number): Date;
+}
 
 function asDate(value: Maybe, name: string): Date {
   const date = value instanceof Opaque ? convert(value, 'date') : value;
@@ -48,19 +47,35 @@ function asDate(value: Maybe, name: string): Date {
   throw wrongType(`The date of ${name}`, 'a Date', value);
 }
 
-function byMingo(args: Doc, name: string): Value {
-  const literals = mapFields(args, (value, field) => ({
-    $literal: /date$/i.test(field)
-      ? asDate(value, name)
-      : isNumeric(value)
-        ? toNumber(value)
-        : value,
-  }));
-  try {
-    return evalExpr({}, { [name]: literals }, mingoOptions) as Value;
-  } catch (error) {
-    throw new MongoError(`${name}: ${(error as Error).message}`);
-  }
+function weekdayOf(startOfWeek: Maybe = 'sunday'): number {
+  const name = needText(startOfWeek, 'startOfWeek').toLowerCase();
+  const weekday = WEEKDAYS.findIndex((day) => name === day || name === day.slice(0, 3));
+  if (weekday < 0) throw new MongoError(`unknown startOfWeek value: ${name}`, 9);
+  return weekday;
+}
+
+function lengthOf(unit: string): number {
+  const length = entryIn(UNIT_MS, unit);
+  if (!length) throw new MongoError(`unknown time unit value: ${unit}`, 9);
+  return length;
+}
+
+function scaleOf(args: Doc): Scale {
+  const [unit, weekday] = [needText(args.unit, 'unit'), weekdayOf(args.startOfWeek)];
+  const months = entryIn(UNIT_MONTHS, unit);
+  if (months)
+    return {
+      numberOf: (date) =>
+        Math.floor(((date.getUTCFullYear() - 2000) * 12 + date.getUTCMonth()) / months),
+      startOf: (number) => fromParts([2000, number * months + 1]),
+    };
+  const length = lengthOf(unit);
+  // The year 2000 began on a Saturday.
+  const origin = YEAR_2000 + (unit === 'week' ? ((weekday + 1) % 7) * UNIT_MS.day : 0);
+  return {
+    numberOf: (date) => Math.floor((date.getTime() - origin) / length),
+    startOf: (number) => new Date(origin + number * length),
+  };
 }
 
 const shifting = (sign: number): DateOperator => [
@@ -71,9 +86,9 @@ const shifting = (sign: number): DateOperator => [
       needText(args.unit, 'unit'),
       sign * needInteger(args.amount, 'amount'),
     ];
-    const [months, length] = [entryIn(UNIT_MONTHS, unit), entryIn(UNIT_MS, unit)];
+    const months = entryIn(UNIT_MONTHS, unit);
     if (months) return instantAt(addMonths(wallClock(start, zone), months * amount), zone);
-    if (!length) throw new MongoError(`unknown time unit value: ${unit}`, 9);
+    const length = lengthOf(unit);
     const clock = length >= UNIT_MS.day ? zone : undefined;
     return instantAt(new Date(wallClock(start, clock).getTime() + length * amount), clock);
   },
@@ -136,29 +151,19 @@ export const DATE_OPERATORS: Record<string, DateOperator> = {
   $dateAdd: shifting(1),
   $dateSubtract: shifting(-1),
   $dateDiff: [
-    ['startDate', 'endDate', 'unit'],
+    ['startDate', 'endDate', 'unit', 'startOfWeek'],
     (args, _, name) => {
-      // mingo rounds the seconds, where MongoDB counts the boundaries that are crossed.
-      const second = (date: Maybe): number => Math.floor(asDate(date, name).getTime() / 1000);
+      const scale = scaleOf(args);
       return BigInt(
-        args.unit === 'second'
-          ? second(args.endDate) - second(args.startDate)
-          : (byMingo(args, name) as number),
+        scale.numberOf(asDate(args.endDate, name)) - scale.numberOf(asDate(args.startDate, name)),
       );
     },
   ],
   $dateTrunc: [
     ['date', 'unit', 'binSize', 'startOfWeek'],
     (args, _, name) => {
-      const months = entryIn(UNIT_MONTHS, needText(args.unit, 'unit'));
-      if (!months) return byMingo(args, name);
-      // mingo misplaces bins of several quarters. They count from the year 2000.
-      const [date, size] = [
-        asDate(args.date, name),
-        months * needInteger(args.binSize ?? 1, 'binSize', 1),
-      ];
-      const since = (date.getUTCFullYear() - 2000) * 12 + date.getUTCMonth();
-      return fromParts([2000, Math.floor(since / size) * size + 1]);
+      const [scale, size] = [scaleOf(args), needInteger(args.binSize ?? 1, 'binSize', 1)];
+      return scale.startOf(Math.floor(scale.numberOf(asDate(args.date, name)) / size) * size);
     },
   ],
 };
