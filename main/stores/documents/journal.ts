@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { mkdir, open, rm, truncate } from 'node:fs/promises';
+import { appendFile, mkdir, open, rm, truncate } from 'node:fs/promises';
 import path from 'node:path';
-import Datastore from '@seald-io/nedb';
 import type { Doc } from '../../../operators/core/bson/value';
 import { decode, encode } from '../../../operators/core/bson/wire';
 import { SluiceError, warning, type Problem } from '../../../operators/core/problem';
@@ -45,8 +44,8 @@ async function flushFolderOf(file: string): Promise<void> {
 }
 
 /**
- * A collection's NeDB datafile. NeDB appends to it, but does not load it: its loader skips lines
- * that it cannot read and then rewrites the file, and it would keep a second copy in memory.
+ * A collection's file, in the format of a NeDB datafile. NeDB itself would not do: its loader skips
+ * lines that it cannot read and then rewrites the file, and its appends are not flushed.
  */
 export class Journal {
   private entries = 0;
@@ -92,13 +91,16 @@ export class Journal {
     count: number,
     filename = this.file,
   ): Promise<void> {
-    const { persistence } = new Datastore({ filename }) as unknown as {
-      persistence: { persistNewStateAsync(entries: Entry[]): Promise<void> };
+    const add = (text: string, more = {}): Promise<void> => {
+      const entry: Entry = {
+        _id: idOf(++this.entries),
+        format: FORMAT,
+        text,
+        sum: checksum(text),
+        ...more,
+      };
+      return appendFile(filename, `${JSON.stringify(entry)}\n`);
     };
-    const add = (text: string, more = {}): Promise<void> =>
-      persistence.persistNewStateAsync([
-        { _id: idOf(++this.entries), format: FORMAT, text, sum: checksum(text), ...more },
-      ]);
     try {
       let batch = '';
       for (const change of changes) {
