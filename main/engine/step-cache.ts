@@ -1,5 +1,6 @@
 import type { Column } from '../../operators/core/columns';
-import { cancelled, type Problem } from '../../operators/core/problem';
+import { type Problem } from '../../operators/core/problem';
+import { untilCancelled } from '../../operators/core/waiting';
 import { SCRATCH, type Database } from '../stores/tables/database';
 import { UNWATCHED, type Session } from '../stores/tables/session';
 
@@ -39,15 +40,6 @@ const DEFAULT_CAPACITY = 2 * 1024 ** 3;
 /** DuckDB gives even a tiny table whole blocks. */
 const BYTES_PER_COLUMN = 16 * 1024;
 
-function untilAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = (): void => reject(cancelled());
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
-}
-
 /** An estimate from the first rows: eight bytes a value, and the length of text besides. */
 async function weigh(session: Session, { sql, columns, rows }: CachedTable): Promise<number> {
   let rowBytes = 8 * columns.length;
@@ -86,7 +78,7 @@ export class StepCache {
       this.slots.set(key, slot);
       slot.leases++;
       try {
-        const entry = await (found ? untilAborted(slot.ready, session.signal) : slot.ready);
+        const entry = await (found ? untilCancelled(slot.ready, session.signal) : slot.ready);
         return this.leaseOf(key, slot, entry, found !== undefined);
       } catch (error) {
         slot.leases--;

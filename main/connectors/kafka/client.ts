@@ -11,6 +11,7 @@ import {
   type Problem,
 } from '../../../operators/core/problem';
 import type { KafkaTopic } from '../../../operators/core/stream-services';
+import { untilCancelled } from '../../../operators/core/waiting';
 import { quoted } from '../../../operators/core/wording';
 import { rootOf } from '../failures';
 
@@ -100,13 +101,7 @@ export class Patience {
     const { signal, report } = this.caller;
     while (!signal.aborted) {
       try {
-        await new Promise((resolve, reject) => {
-          const stop = (): void => reject(new Error('Stopped.'));
-          signal.addEventListener('abort', stop);
-          void work()
-            .then(resolve, reject)
-            .finally(() => signal.removeEventListener('abort', stop));
-        });
+        await untilCancelled(work(), signal);
         return true;
       } catch (error) {
         if (signal.aborted) break;

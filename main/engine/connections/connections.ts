@@ -8,6 +8,7 @@ import {
   type Connection,
 } from '../../../operators/core/connection';
 import { located, problemOf, SluiceError } from '../../../operators/core/problem';
+import { Turns } from '../../../operators/core/waiting';
 import { listed, quoted } from '../../../operators/core/wording';
 import { dial, type Dialer } from '../../connectors/connect';
 import type { Endpoint, Link, RemoteTable } from '../../connectors/link';
@@ -43,7 +44,7 @@ const DIALERS: Record<string, (() => Promise<Dialer<Link>>) | undefined> = {
 /** The workspace's saved connections, and the only way to a server. */
 export class Connections {
   readonly keyring: Keyring;
-  private editing: Promise<unknown> = Promise.resolve();
+  private readonly edits = new Turns();
 
   constructor(private readonly resources: Resources) {
     this.keyring = resources.options.keyring ?? memoryKeyring();
@@ -202,7 +203,7 @@ export class Connections {
 
   /** Also forgets each password that no connection uses any more. */
   private edit(change: (all: Connection[]) => Connection[]): Promise<void> {
-    const edited = this.editing.then(async () => {
+    return this.edits.take(async () => {
       const before = await this.list();
       const after = change(before);
       await writeConnections(this.resources.workspace, after);
@@ -210,8 +211,6 @@ export class Connections {
       for (const key of await this.keysOf(before))
         if (!used.includes(key)) await this.keyring.set(key, undefined, false);
     });
-    this.editing = edited.catch(() => undefined);
-    return edited;
   }
 }
 

@@ -1,12 +1,16 @@
 import { parentPort } from 'node:worker_threads';
 import { problemOf } from '../../../operators/core/problem';
-import type { Reply } from './store-thread';
+import type { Reply, Request } from '../threads/thread';
 
-/** The other end of a `StoreThread`. */
-export function serve(methods: Record<string, (input: never) => unknown>): void {
-  const answer = async (name: string, input: never): Promise<Reply> => {
+export const reply = (message: Reply): void => parentPort?.postMessage(message);
+
+/** The other end of a `Thread`, which calls these methods. */
+export function serve(methods: object): void {
+  const answer = async ({ name, args }: Request): Promise<Reply> => {
     try {
-      return { output: await methods[name]?.(input) };
+      return {
+        output: await (methods as Record<string, (...args: unknown[]) => unknown>)[name]?.(...args),
+      };
     } catch (error) {
       // WebAssembly that trapped, as it does when out of memory or stack, is unsafe to call again.
       if ((error as Error).cause instanceof WebAssembly.RuntimeError)
@@ -19,7 +23,5 @@ export function serve(methods: Record<string, (input: never) => unknown>): void 
       return { problem: problemOf(error) };
     }
   };
-  parentPort?.on('message', ({ name, input }: { name: string; input: never }) => {
-    void answer(name, input).then((reply) => parentPort?.postMessage(reply));
-  });
+  parentPort?.on('message', (request: Request) => void answer(request).then(reply));
 }

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { SluiceError } from '../../../operators/core/problem';
 import { literal } from '../../../operators/core/sql';
+import { Turns } from '../../../operators/core/waiting';
 import type { RunDetail, RunSummary } from '../../contract/runs';
 import { CATALOG_SCHEMA } from '../../stores/catalog/write-log';
 import { DATABASE, type Database } from '../../stores/tables/database';
@@ -16,7 +17,8 @@ const SAVE_DELAY_MS = 150;
 export class RunLog extends EventEmitter<{ change: [] }> {
   private readonly active = new Map<string, { run: RunDetail; stop: AbortController }>();
   private readonly unsaved = new Set<RunDetail>();
-  private saving: Promise<unknown> | undefined;
+  private readonly turns = new Turns();
+  private hasTable = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly database: Database) {
@@ -71,7 +73,7 @@ export class RunLog extends EventEmitter<{ change: [] }> {
   }
 
   async close(): Promise<void> {
-    await this.save().finally(() => this.saving);
+    await this.save().finally(() => this.turns.settled());
   }
 
   private asItStands<Run extends RunSummary>(run: Run): Run {
@@ -110,17 +112,15 @@ export class RunLog extends EventEmitter<{ change: [] }> {
   }
 
   private inTurn<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const isFirst = this.saving === undefined;
-    const turn = Promise.resolve(this.saving).then(() =>
+    return this.turns.take(() =>
       this.database.withSession(UNWATCHED, async (session) => {
-        if (isFirst)
+        if (!this.hasTable)
           await session.run(`CREATE TABLE IF NOT EXISTS ${RUNS} (id VARCHAR PRIMARY KEY, path VARCHAR, trigger VARCHAR,
             state VARCHAR, started BIGINT, milliseconds BIGINT, detail VARCHAR)`);
+        this.hasTable = true;
         return work(session);
       }),
     );
-    this.saving = turn.catch(() => undefined);
-    return turn;
   }
 }
 

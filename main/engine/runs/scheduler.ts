@@ -3,6 +3,7 @@ import { Cron } from 'croner';
 import { z } from 'zod';
 import { problemOf, SluiceError, warning } from '../../../operators/core/problem';
 import { checkHeading, jsonText, parseWith } from '../../../operators/core/saved-json';
+import { Turns } from '../../../operators/core/waiting';
 import { counted, quoted } from '../../../operators/core/wording';
 import { scheduleSchema, type Schedule, type ScheduleInfo } from '../../contract/runs';
 import { readText } from '../../formats/text-file';
@@ -43,7 +44,7 @@ function timeAfter({ when }: Schedule, time: number): number {
 
 /** The workspace's schedules. They run only when `tick` is called, which an open window does. */
 class Scheduler {
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly saves = new Turns();
 
   private constructor(
     private readonly workspace: Workspace,
@@ -89,7 +90,7 @@ class Scheduler {
   }
 
   async close(): Promise<void> {
-    await this.saving;
+    await this.saves.settled();
   }
 
   /** Moves a schedule past `now`, and says whether to run it. */
@@ -128,9 +129,7 @@ class Scheduler {
   private keep(schedules: ScheduleInfo[]): Promise<void> {
     this.schedules = schedules.toSorted((left, right) => left.path.localeCompare(right.path));
     const text = jsonText({ format: FORMAT, version: 1, schedules: this.schedules });
-    const saved = this.saving.then(() => saveText(this.workspace.resolve(FILE), text));
-    this.saving = saved.catch(() => undefined);
-    return saved;
+    return this.saves.take(() => saveText(this.workspace.resolve(FILE), text));
   }
 }
 
