@@ -17,12 +17,13 @@ export interface EngineOptions {
   keyring?: Keyring;
 }
 
-/** A store that the engine opens on first use. Declare one beside its code, and ask `Resources.open`. */
-export type Opener<Store extends Closable> = (resources: Resources) => Promise<Store>;
+/**
+ * Anything that the engine makes on first use, such as a store. Declare one beside its code, and ask
+ * `Resources.open`. If it has a `close`, that is called with the engine's.
+ */
+export type Opener<Store> = (resources: Resources) => Promise<Store>;
 
-interface Closable {
-  close(): Promise<void> | void;
-}
+type Closable = { close?(): unknown } | undefined;
 
 /** What lives as long as the engine, for its handlers to share. */
 export class Resources {
@@ -30,7 +31,7 @@ export class Resources {
   readonly results: Results;
   readonly consoles: Consoles;
   readonly history: History;
-  private readonly stores = new Map<Opener<Closable>, Promise<Closable>>();
+  private readonly stores = new Map<Opener<unknown>, Promise<unknown>>();
   readonly binder = new Binder();
   readonly dependencies = new DependencyFinder();
 
@@ -46,7 +47,7 @@ export class Resources {
   }
 
   /** Opens a store once. One that failed to open is tried again on its next use. */
-  open<Store extends Closable>(opener: Opener<Store>): Promise<Store> {
+  open<Store>(opener: Opener<Store>): Promise<Store> {
     const store = this.stores.get(opener) ?? opener(this);
     this.stores.set(opener, store);
     store.catch(() => this.stores.delete(opener));
@@ -54,7 +55,9 @@ export class Resources {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.stores.values()].map(async (store) => (await store).close()));
+    await Promise.allSettled(
+      [...this.stores.values()].map(async (store) => ((await store) as Closable)?.close?.()),
+    );
     this.consoles.closeAll();
     await this.cache.settled();
     await this.workspace.close();

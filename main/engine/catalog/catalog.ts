@@ -2,6 +2,7 @@ import { sameName } from '../../../operators/core/columns';
 import { collectionName } from '../../../operators/core/bson/namespace';
 import { SluiceError } from '../../../operators/core/problem';
 import type { Dataset } from '../../../operators/core/services';
+import { Turns } from '../../../operators/core/waiting';
 import { quoted } from '../../../operators/core/wording';
 import type { AuditEntry } from '../../contract/catalog';
 import { keyOf, LineageGraph, type Entity } from '../../stores/catalog/lineage-graph';
@@ -23,7 +24,7 @@ export class Catalog {
   private tables = new TableIndex();
   private collections = new Set<string>();
   private isBehind = { log: true, stores: true };
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
   readonly close: () => void;
 
   constructor(
@@ -70,10 +71,9 @@ export class Catalog {
   }
 
   /** One piece of work at a time reads the log or changes the notes. */
-  inTurn(work: (session: Session) => Promise<unknown>): Promise<this> {
-    const done = this.turn.then(() => this.workspace.database.withSession(UNWATCHED, work));
-    this.turn = done.catch(() => undefined);
-    return done.then(() => this);
+  async inTurn(work: (session: Session) => Promise<unknown>): Promise<this> {
+    await this.turns.take(() => this.workspace.database.withSession(UNWATCHED, work));
+    return this;
   }
 
   require(dataset: Dataset): Entity {

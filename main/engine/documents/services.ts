@@ -17,10 +17,7 @@ const MOST_LAYOUTS = 50;
 type Layouts = Map<string, Promise<TableLayout & { reads: string[] }>>;
 
 /** The canvas asks for columns on every edit, and finding them reads every document. */
-const openLayouts: Opener<{ layouts: Layouts; close(): void }> = async () => ({
-  layouts: new Map(),
-  close: () => undefined,
-});
+const openLayouts: Opener<Layouts> = async () => new Map();
 
 async function retrieve(
   resources: Resources,
@@ -38,7 +35,7 @@ async function retrieve(
     workspace.writes.versionOf(collectionDataset(each)),
   ]);
   const key = JSON.stringify([query, flat, versions]);
-  const { layouts } = await resources.open(openLayouts);
+  const layouts = await resources.open(openLayouts);
   if (layouts.size > MOST_LAYOUTS) layouts.clear();
   const layout = layouts.get(key) ?? askDocuments(resources, UNWATCHED)('table', selection, flat);
   layouts.set(key, layout);

@@ -14,10 +14,7 @@ const TRIAL_MS = 3000;
 const MOST_REMEMBERED = 200;
 
 /** The columns that each query last gave, or none if it was too slow, so that checks need not run it again. */
-const columnMemory: Opener<{ known: Map<string, Column[]>; close: () => void }> = async () => ({
-  known: new Map(),
-  close: () => undefined,
-});
+const columnMemory: Opener<Map<string, Column[]>> = async () => new Map();
 
 async function queryLoad(
   resources: Resources,
@@ -25,7 +22,7 @@ async function queryLoad(
   query: unknown,
   run: (signal: AbortSignal) => Promise<Answer | undefined>,
 ): Promise<Load> {
-  const { known } = await resources.open(columnMemory);
+  const known = await resources.open(columnMemory);
   const version =
     read.kind === 'file'
       ? statSync(read.name, { throwIfNoEntry: false })?.mtimeMs

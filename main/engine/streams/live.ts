@@ -11,13 +11,7 @@ import type { Stream } from './stream';
 import { NOT_STORED_YET, totalAt } from './totals';
 
 /** The streams that are running, by their process. */
-export const RUNNING: Opener<{
-  streams: Map<string, Live | undefined>;
-  close(): void;
-}> = async () => ({
-  streams: new Map(),
-  close: () => undefined,
-});
+export const RUNNING: Opener<Map<string, Live | undefined>> = async () => new Map();
 
 /** A running stream, as the window sees it. */
 export class Live {

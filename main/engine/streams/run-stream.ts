@@ -131,7 +131,7 @@ export async function runStream(
   input: ProcessSource & RunOptions,
 ): Promise<RunReport> {
   if (input.until) return runUntil(resources, job, input, input.until);
-  const { streams } = await resources.open(RUNNING);
+  const streams = await resources.open(RUNNING);
   const file = resources.workspace.resolve(input.path);
   if (streams.has(file))
     throw new SluiceError('already-running', 'This stream is running already.');

@@ -23,10 +23,8 @@ const REMEMBERED_MS = 30_000;
 const RAISED_MESSAGE = new RegExp(`${RAISED.start}(.*?)::(.*?)${RAISED.end}`, 's');
 
 /** What servers have said of their tables, so that a check after each edit need not ask again. */
-const DESCRIPTIONS: Opener<{
-  known: Map<string, { at: number; table?: TableDescription }>;
-  close(): void;
-}> = async () => ({ known: new Map(), close() {} });
+const DESCRIPTIONS: Opener<Map<string, { at: number; table?: TableDescription }>> = async () =>
+  new Map();
 
 /** One job's session on a server, opened when it is first needed. */
 export class Server {
@@ -49,7 +47,7 @@ export class Server {
   }
 
   async describe(table: RemoteName): Promise<TableDescription | undefined> {
-    const { known } = await this.job.resources.open(DESCRIPTIONS);
+    const known = await this.job.resources.open(DESCRIPTIONS);
     const key = JSON.stringify([this.connection, dottedName(table), table.schema]);
     const last = known.get(key);
     if (this.job.isOnlyPlanning && last && Date.now() - last.at < REMEMBERED_MS) return last.table;
@@ -74,7 +72,7 @@ export class Server {
 
   /** Call after changing a table. */
   async forget(): Promise<void> {
-    (await this.job.resources.open(DESCRIPTIONS)).known.clear();
+    (await this.job.resources.open(DESCRIPTIONS)).clear();
   }
 
   /** Runs a statement that computes. It fails wherever the server has not done exactly as told. */

@@ -32,14 +32,12 @@ interface Memory {
   turn: number;
 }
 
-const TABLES: Opener<{ close(): void }> = async ({ workspace }) => {
-  await workspace.database.withSession(UNWATCHED, (session) =>
+const TABLES: Opener<void> = ({ workspace }) =>
+  workspace.database.withSession(UNWATCHED, (session) =>
     session.run(`
       CREATE TABLE IF NOT EXISTS ${CURSORS} (id VARCHAR, value VARCHAR, turn INTEGER);
       CREATE TABLE IF NOT EXISTS ${SEEN} (id VARCHAR, digest UHUGEINT)`),
   );
-  return { close: () => undefined };
-};
 
 export async function remembered(
   { resources, session }: Pick<Transfer, 'resources' | 'session'>,
