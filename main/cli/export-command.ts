@@ -32,7 +32,7 @@ function exportFile(
       for (const notice of notices) console.error(FLAGS.describe(notice));
     } catch (error) {
       for (const store of problemOf(error).code === 'missing-table' ? OTHER_STORES : [])
-        if (await store.exportFile?.(context, { name, file, replace })) return;
+        if (await store.exportFile?.(context, { name, file, replace }).catch(FLAGS.report)) return;
       FLAGS.report(error);
     }
   });

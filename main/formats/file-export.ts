@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { chmod, link, mkdir, open, realpath, rm, stat } from 'node:fs/promises';
+import { chmod, link, mkdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { cancelled, located, notice, SluiceError, type Fix } from '../../operators/core/problem';
@@ -11,7 +11,7 @@ import { extensionOf, isGzipName } from './extension';
 import { errorCode, explainFor } from './file-errors';
 import { writeJson } from './json/json-writer';
 import { writeParquet } from './parquet/parquet-writer';
-import { move } from './whole-file';
+import { flush, move } from './whole-file';
 import type { Writer } from './writer';
 
 const WRITERS: Record<WriteFormat, Writer> = {
@@ -71,7 +71,37 @@ export async function publish(part: string, file: string, replace: boolean): Pro
   });
 }
 
-/** Writes rows beside `file` under another name, so that it appears whole or not at all. */
+/** A file that is written under another name, so that it appears whole or not at all. */
+interface Draft {
+  /** Where to write. It is there already, and empty. */
+  part: string;
+  /** Gives it its name. `flush` it first. */
+  publish(this: void): Promise<void>;
+  discard(this: void): Promise<void>;
+}
+
+/** A file that is replaced keeps its permissions, and a link to it stays a link. */
+export async function draftOf(file: string, replace: boolean): Promise<Draft> {
+  const existing = await stat(file).catch(() => undefined);
+  if (existing && !existing.isFile())
+    throw new SluiceError('not-a-file', `${file} is not an ordinary file.`, { setting: ['file'] });
+  if (existing && !replace) throw alreadyExists(file);
+  const target = existing ? await realpath(file) : file;
+  const folder = path.dirname(target);
+  await mkdir(folder, { recursive: true }).catch(explainFor(folder));
+  const part = path.join(folder, `.sluice-${randomUUID()}.part`);
+  const discard = (): Promise<void> => rm(part, { force: true });
+  try {
+    await writeFile(part, '', { flag: 'wx' });
+    if (existing) await chmod(part, existing.mode | 0o600);
+  } catch (error) {
+    await discard().catch(() => undefined);
+    explainFor(file)(error);
+  }
+  return { part, discard, publish: () => publish(part, target, replace).catch(explainFor(file)) };
+}
+
+/** Writes rows to a file in the format that its name or `given` tells. */
 export function fileExport(
   file: string,
   given: WriteOptions,
@@ -85,41 +115,32 @@ export function fileExport(
     target: { kind: 'file', name: file },
     replaces: true,
     async prepare(session, { sql, columns, rows }) {
-      const existing = await stat(file).catch(() => undefined);
-      if (existing && !existing.isFile())
-        throw new SluiceError('not-a-file', `${file} is not an ordinary file.`, {
-          setting: ['file'],
-        });
-      if (existing && !replace) throw alreadyExists(file);
-      const target = existing ? await realpath(file) : file;
-      const folder = path.dirname(target);
-      await mkdir(folder, { recursive: true }).catch(explainFor(folder));
-      const part = path.join(folder, `.sluice-${randomUUID()}.part`);
-      const draft = needsCopy ? path.join(temporary, randomUUID()) : part;
+      const draft = await draftOf(file, replace);
+      const written = needsCopy ? path.join(temporary, randomUUID()) : draft.part;
       const discard = async (): Promise<void> => {
-        for (const each of new Set([draft, part])) await rm(each, { force: true });
+        await rm(written, { force: true });
+        await draft.discard();
       };
       try {
-        await (await open(part, 'wx').catch(explainFor(file))).close();
-        if (existing) await chmod(part, existing.mode | 0o600);
         const notices = await write({
           session,
           from: sql,
           columns,
           rows,
-          file: draft,
+          file: written,
           isCompressed: isGzipName(file),
           options,
           temporary,
         }).catch(explainFor(file));
-        if (draft !== part)
-          await pipeline(createReadStream(draft), createWriteStream(part)).catch(explainFor(file));
-        const written = await open(part, 'r+');
-        await written.sync().finally(() => written.close());
+        if (needsCopy)
+          await pipeline(createReadStream(written), createWriteStream(draft.part)).catch(
+            explainFor(file),
+          );
+        await flush(draft.part);
         return {
           discard,
           async commit() {
-            await publish(part, target, replace).catch(explainFor(file)).finally(discard);
+            await draft.publish().finally(discard);
             return [...notices, notice('exported', `Wrote ${counted(rows, 'row')} to ${file}.`)];
           },
         };

@@ -1,7 +1,7 @@
 // Putting a file in place in one step. Windows refuses that while any program has the file open, as
 // a virus scanner has for a moment after each write.
 import { renameSync } from 'node:fs';
-import { rename } from 'node:fs/promises';
+import { open, rename } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { errorCode } from './file-errors';
@@ -33,6 +33,12 @@ function patientlySync(work: () => void): void {
     }
   }
   return work();
+}
+
+/** Waits until a file's bytes are on the disk. Windows does that only for a file that is open to write. */
+export async function flush(file: string, flags = 'r+'): Promise<void> {
+  const handle = await open(file, flags);
+  await handle.sync().finally(() => handle.close());
 }
 
 export const move = (from: string, to: string): Promise<void> => patiently(() => rename(from, to));

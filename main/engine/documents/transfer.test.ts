@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { failure, useEngine } from '../../../testing/engine';
@@ -22,6 +22,16 @@ async function exported() {
 }
 
 describe('import and export', () => {
+  it('replaces a file behind its link, and keeps it private', async () => {
+    await mongo(test, 'db.c.insertOne({ _id: 1 })');
+    const real = test.file('private.json', 'old');
+    chmodSync(real, 0o600);
+    symlinkSync(real, path.join(test.folder, 'out.json'));
+    await exported();
+    expect(JSON.parse(readFileSync(real, 'utf8'))).toEqual([{ _id: 1 }]);
+    expect(statSync(real).mode & 0o777).toBe(0o600);
+  });
+
   it('keeps every type and key through storage, the sandbox, editing and export', async () => {
     await mongo(
       test,

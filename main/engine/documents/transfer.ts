@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { namespaceOf } from '../../../operators/core/bson/namespace';
@@ -7,8 +5,8 @@ import { SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Dataset } from '../../../operators/core/services';
 import { JSON_FILE, type ImportReceipt } from '../../contract/documents';
 import type { EngineInput } from '../../contract/engine';
-import { explainFor } from '../../formats/file-errors';
-import { move } from '../../formats/whole-file';
+import { draftOf } from '../../formats/file-export';
+import { flush } from '../../formats/whole-file';
 import { UNWATCHED } from '../../stores/tables/session';
 import type { Job } from '../job';
 import { ProcessJob } from '../planning/process-job';
@@ -119,19 +117,16 @@ export async function exportJson(
   const file = workspace.writable(named);
   if (!JSON_FILE.test(file))
     throw new SluiceError('bad-format', `${path.basename(file)} must end in .json or .jsonl.`);
-  if (!replace && existsSync(file))
-    throw new SluiceError('file-exists', `${file} exists already.`, {
-      hint: 'Use --replace to write over it.',
-    });
   const { client, namespace } = await locate(resources, name);
-  const draft = `${file}.${randomUUID()}.part`;
+  const draft = await draftOf(file, replace);
   try {
     const count = await client.asking(job)(
       'writeJson',
       { namespace, query: filter },
-      draft,
+      draft.part,
       /json$/i.test(file) && !/ndjson$/i.test(file),
     );
+    await flush(draft.part);
     const target: Dataset = workspace.recorded({ kind: 'file', name: file });
     const record = {
       origin: 'export',
@@ -141,10 +136,10 @@ export async function exportJson(
       target,
     };
     await workspace.database.withSession(UNWATCHED, (session) =>
-      workspace.writes.commit(session, [record], () => move(draft, file).catch(explainFor(file))),
+      workspace.writes.commit(session, [record], draft.publish),
     );
     return count;
   } finally {
-    await rm(draft, { force: true });
+    await draft.discard();
   }
 }

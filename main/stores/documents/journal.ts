@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Doc } from '../../../operators/core/bson/value';
 import { decode, encode } from '../../../operators/core/bson/wire';
 import { SluiceError, warning, type Problem } from '../../../operators/core/problem';
-import { move } from '../../formats/whole-file';
+import { flush, move } from '../../formats/whole-file';
 import { fileLines } from './file-lines';
 
 const FORMAT = 1;
@@ -33,14 +33,9 @@ export interface Contents extends Settings {
 const checksum = (text: string): string => createHash('sha1').update(text).digest('base64');
 const idOf = (position: number): string => String(position).padStart(12, '0');
 
-async function flushToDisk(target: string, flags: string): Promise<void> {
-  const handle = await open(target, flags);
-  await handle.sync().finally(() => handle.close());
-}
-
 /** Makes a rename or a removal last. Windows cannot open a folder, and does not need to. */
 async function flushFolderOf(file: string): Promise<void> {
-  if (process.platform !== 'win32') await flushToDisk(path.dirname(file), 'r');
+  if (process.platform !== 'win32') await flush(path.dirname(file), 'r');
 }
 
 /**
@@ -112,7 +107,7 @@ export class Journal {
       }
       if (batch) await add(`[${batch}]`);
       await add(encode(settings), { count });
-      await flushToDisk(filename, 'r+');
+      await flush(filename);
       this.bytes = statSync(filename).size;
     } catch (error) {
       await truncate(filename, this.bytes).catch(() => undefined);
