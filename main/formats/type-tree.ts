@@ -1,3 +1,4 @@
+import { elementType, fieldsOf, membersOf } from '../../operators/core/nested-types';
 import { identifier } from '../../operators/core/sql';
 
 /** A DuckDB type, taken apart. */
@@ -7,32 +8,16 @@ export type TypeTree =
   | { kind: 'map'; key: TypeTree; value: TypeTree }
   | { kind: 'struct'; fields: [string, TypeTree][] };
 
-/** Splits at the commas that are outside brackets and quotes. */
-function membersOf(list: string): string[] {
-  const members = [''];
-  let depth = 0;
-  for (const [piece] of list.matchAll(/"[^"]*"|'[^']*'|./gs)) {
-    depth += Number(piece === '(') - Number(piece === ')');
-    if (piece === ',' && depth === 0) members.push('');
-    else members[members.length - 1] += piece;
-  }
-  return members.map((member) => member.trim());
-}
-
 export function parseType(type: string): TypeTree {
-  const item = /^(.*)\[\d*\]$/s.exec(type)?.[1];
+  const item = elementType(type);
   if (item) return { kind: 'list', item: parseType(item) };
-  const [, kind, inner = ''] = /^(STRUCT|MAP)\((.+)\)$/s.exec(type) ?? [];
-  if (!kind) return { kind: 'scalar', type };
-  const members = membersOf(inner);
-  if (kind === 'MAP')
-    return { kind: 'map', key: parseType(members[0] ?? ''), value: parseType(members[1] ?? '') };
-  const fields = members.map((member): [string, TypeTree] => {
-    const [, inQuotes, bare = '', rest = ''] =
-      /^(?:"((?:[^"]|"")*)"|(\S+)) (.*)$/s.exec(member) ?? [];
-    return [inQuotes?.replaceAll('""', '"') ?? bare, parseType(rest)];
-  });
-  return { kind: 'struct', fields };
+  const [key, value] = membersOf(type, 'MAP') ?? [];
+  if (key && value) return { kind: 'map', key: parseType(key), value: parseType(value) };
+  const fields = fieldsOf(type)?.map((field): [string, TypeTree] => [
+    field.name,
+    parseType(field.type),
+  ]);
+  return fields?.length ? { kind: 'struct', fields } : { kind: 'scalar', type };
 }
 
 /** The type with some of the scalars in it exchanged. Unchanged if none is. */

@@ -1,6 +1,6 @@
 import { SluiceError } from './problem';
 import type { Parameter } from './process';
-import { literal, numberLiteral } from './sql';
+import { identifier, literal, numberLiteral, unquoted } from './sql';
 import { nameOf, tokenize, type Token } from './tokens';
 import { listed, quoted } from './wording';
 
@@ -38,10 +38,10 @@ function bindToken(token: Token, parameters: readonly Parameter[]): string {
   }
   if (token.text.search(REFERENCE) < 0) return token.text;
   if (token.kind === 'name') {
-    return `"${fillText(nameOf(token), parameters).replaceAll('"', '""')}"`;
+    return identifier(fillText(nameOf(token), parameters));
   }
   if (token.text.startsWith("'")) {
-    return literal(fillText(token.text.slice(1, -1).replaceAll("''", "'"), parameters));
+    return literal(fillText(unquoted(token.text), parameters));
   }
   throw new SluiceError('bad-parameter', 'A parameter can only go in a plain quoted string.', {
     span: token,

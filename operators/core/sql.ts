@@ -3,6 +3,12 @@ export function identifier(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
 
+/** The text inside quotes of any kind, in which a quote is written twice. */
+export function unquoted(written: string): string {
+  const quote = written.charAt(0);
+  return written.slice(1, -1).replaceAll(quote + quote, quote);
+}
+
 export type SqlValue = string | number | bigint | boolean | null;
 
 /** A value, safe to place in SQL whatever it holds. */

@@ -1,4 +1,5 @@
 import type { Span } from './problem';
+import { unquoted } from './sql';
 
 export type TokenKind = 'comment' | 'string' | 'name' | 'parameter' | 'word' | 'symbol';
 
@@ -59,7 +60,7 @@ export function hasKeyword(sql: string, ...keywords: string[]): boolean {
 
 /** The name that a bare or quoted identifier stands for. */
 export function nameOf(token: Token): string {
-  return token.kind === 'name' ? token.text.slice(1, -1).replaceAll('""', '"') : token.text;
+  return token.kind === 'name' ? unquoted(token.text) : token.text;
 }
 
 export interface Statement extends Span {

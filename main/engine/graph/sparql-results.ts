@@ -1,6 +1,7 @@
 import type { Store } from 'oxigraph';
 import { familyOf } from '../../../operators/core/columns';
 import type { GraphSummary, Tally } from '../../../operators/core/graph-services';
+import { NUMBER } from '../../../operators/core/parameters';
 import { PREFIXES, shortIri } from '../../../operators/core/rdf-prefixes';
 import {
   MOST_DRAWN_NODES,
@@ -13,7 +14,6 @@ import { query, type Solutions, type Term } from '../../languages/sparql/sparql'
 import { FLOAT_DIGITS, writeRows, type RowsFile } from './rows-file';
 
 const DECIMAL = 'DECIMAL(38,18)';
-const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 const isResource = (term: Term | undefined): term is Term & { type: 'uri' | 'bnode' } =>
   term?.type === 'uri' || term?.type === 'bnode';
@@ -25,7 +25,7 @@ const nameOf = (term: Term): string => (term.type === 'uri' ? shortIri(term.valu
 function typeOf({ datatype = '', value }: Term): string {
   const type = datatype.startsWith(PREFIXES.xsd) ? datatype.slice(PREFIXES.xsd.length) : '';
   if (/int|long|short|byte/i.test(type) && /^[+-]?\d{1,18}$/.test(value)) return 'BIGINT';
-  if (/^(double|float)$/.test(type) && FLOAT.test(value) && Number.isFinite(Number(value)))
+  if (/^(double|float)$/.test(type) && NUMBER.test(value) && Number.isFinite(Number(value)))
     return 'DOUBLE';
   if (type === 'decimal' && /^[+-]?\d{1,20}(\.\d{1,18})?$/.test(value)) return DECIMAL;
   if (

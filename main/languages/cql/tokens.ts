@@ -1,4 +1,5 @@
 import { SluiceError, type Span } from '../../../operators/core/problem';
+import { unquoted } from '../../../operators/core/sql';
 import type { Statement } from '../../../operators/core/tokens';
 import { quoted } from '../../../operators/core/wording';
 
@@ -113,7 +114,7 @@ export class Cursor {
   name(): Name {
     if (!['word', 'name'].includes(this.peek().kind)) this.unexpected('a name');
     const { kind, text, start, end } = this.next();
-    const name = kind === 'word' ? text.toLowerCase() : text.slice(1, -1).replaceAll('""', '"');
+    const name = kind === 'word' ? text.toLowerCase() : unquoted(text);
     return { name, start, end };
   }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Span } from '../../../operators/core/problem';
-import { literal } from '../../../operators/core/sql';
+import { literal, unquoted } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
 import { fail, refuse, type Cursor, type Token } from './tokens';
 import { isWhole, typeText, type CqlType } from './types';
@@ -50,7 +50,7 @@ export function parseTerm(cursor: Cursor, depth = 0): Term {
   if (kind !== 'string') return done({ kind, text: sign + text.toLowerCase() });
   return done({
     kind,
-    text: text.startsWith('$') ? text.slice(2, -2) : text.slice(1, -1).replaceAll("''", "'"),
+    text: text.startsWith('$') ? text.slice(2, -2) : unquoted(text),
   });
 }
 

@@ -1,4 +1,5 @@
 import { SluiceError, type Span } from '../../../operators/core/problem';
+import { unquoted } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
 
 const KNOWN_ESCAPES: Record<string, string> = {
@@ -48,7 +49,7 @@ export class Syntax implements Span {
   /** The identifiers under it, without their backticks. */
   get names(): string[] {
     if (this.rule !== 'id_') return this.parts.flatMap((part) => part.names);
-    return [this.text.startsWith('`') ? this.text.slice(1, -1).replaceAll('``', '`') : this.text];
+    return [this.text.startsWith('`') ? unquoted(this.text) : this.text];
   }
 
   get name(): string {

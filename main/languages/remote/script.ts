@@ -1,6 +1,6 @@
 // A script in a server's own SQL, read only far enough to split it and to see what it writes.
 import type { RemoteName, SqlKind } from '../../../operators/core/connection';
-import { identifier } from '../../../operators/core/sql';
+import { identifier, unquoted } from '../../../operators/core/sql';
 import { codeTokens, nameOf, splitStatements } from '../../../operators/core/tokens';
 import type { Statement } from '../../../operators/core/tokens';
 import { effectOf } from '../sql/statement-effect';
@@ -40,7 +40,7 @@ function standard(kind: SqlKind, sql: string): string {
       .map((token) => (token.kind === 'word' ? token.text.toLowerCase() : token.text))
       .join(' ');
   return Array.from(sql.matchAll(new RegExp(TOKENS[kind], 'g')), ({ 0: text, groups = {} }) => {
-    if (groups.name) return identifier(text.slice(1, -1).replaceAll('``', '`'));
+    if (groups.name) return identifier(unquoted(text));
     return groups.comment ? '' : groups.string ? "''" : text;
   })
     .join(' ')

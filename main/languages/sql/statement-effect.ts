@@ -1,9 +1,9 @@
+import { unquoted } from '../../../operators/core/sql';
 import type { Token } from '../../../operators/core/tokens';
 import {
   bracketedIn,
   fillingOf,
   outerTokens,
-  stringOf,
   tableNameOf,
   wordOf,
   type Filling,
@@ -40,7 +40,7 @@ function exportOf(tokens: Token[], sql: string): Effect | undefined {
   return {
     kind: 'export',
     query: `SELECT ${columns} FROM ${sql.slice(tokens[1]?.start, tokens[list < 0 ? to : list]?.start)}`,
-    file: stringOf(file),
+    file: unquoted(file.text),
   };
 }
 

@@ -1,5 +1,5 @@
 import { sameName } from '../../../operators/core/columns';
-import { identifier } from '../../../operators/core/sql';
+import { identifier, unquoted } from '../../../operators/core/sql';
 import { codeTokens, nameOf, type Token } from '../../../operators/core/tokens';
 
 /** What a statement puts into its target, as far as its words tell. */
@@ -28,11 +28,9 @@ export interface Filling {
 export const wordOf = (token: Token | undefined): string =>
   token?.kind === 'name' || token?.kind === 'string' ? '?' : (token?.text.toUpperCase() ?? '');
 
-export const stringOf = ({ text }: Token): string => text.slice(1, -1).replaceAll("''", "'");
-
 /** DuckDB also takes a string for a table's name. */
 export const tableNameOf = (token: Token): string =>
-  token.kind === 'string' ? stringOf(token) : nameOf(token);
+  token.kind === 'string' ? unquoted(token.text) : nameOf(token);
 
 /** The tokens outside all brackets, with the outermost brackets themselves. */
 export function outerTokens(sql: string): Token[] {
@@ -192,7 +190,7 @@ export function fillingOf(
         files: rest
           .filter(({ kind }) => kind === 'string')
           .slice(0, 1)
-          .map(stringOf),
+          .map(({ text }) => unquoted(text)),
       };
     case 'DELETE':
     case 'TRUNCATE':

@@ -2,12 +2,11 @@ import path from 'node:path';
 import { foldName } from '../../../../operators/core/columns';
 import { isRecord } from '../../../../operators/core/fields';
 import type { Dataset } from '../../../../operators/core/services';
-import { literal } from '../../../../operators/core/sql';
+import { literal, unquoted } from '../../../../operators/core/sql';
 import { codeTokens, nameOf } from '../../../../operators/core/tokens';
 import type { Session } from '../../../stores/tables/session';
 import { listTables } from '../../../stores/tables/table-list';
 import type { Workspace } from '../../../stores/workspace/workspace';
-import { stringOf } from '../statement-write';
 import { columnsIn, named, originIn, type TracedColumn } from './origin';
 import { firstThere, mayBeTemporary, placesOf, type SearchPath } from './places';
 import { QueryTracer } from './queries';
@@ -246,7 +245,7 @@ export async function traceText(
   );
   const own = [...surroundings.own].flatMap(([name, { reads }]) => (words.has(name) ? reads : []));
   const files = tokens
-    .flatMap((token) => (token.kind === 'string' ? stringOf(token) : []))
+    .flatMap((token) => (token.kind === 'string' ? unquoted(token.text) : []))
     .filter((name) => FILE_NAME.test(name) && surroundings.workspace.has(path.resolve(name)));
   return {
     reads: distinct([
