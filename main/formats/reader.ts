@@ -72,7 +72,13 @@ export async function readWithReceipt(
   const kept = await countOf(session, targets.rows);
   return [
     ...notices,
-    ...(await totalRowWarnings(session, reader, targets.rows, kept)),
+    ...(await totalRowWarnings(
+      session,
+      reader.columns,
+      reader.detected.format,
+      targets.rows,
+      kept,
+    )),
     receipt(kept, await countOf(session, targets.rejects)),
   ];
 }

@@ -1,15 +1,15 @@
-import { familyOf } from '../../operators/core/columns';
+import { familyOf, type Column } from '../../operators/core/columns';
 import { warning, type Problem } from '../../operators/core/problem';
-import type { SqlSession } from '../../operators/core/services';
+import type { ReadFormat, SqlSession } from '../../operators/core/services';
 import { quoted } from '../../operators/core/wording';
-import type { Reader } from './reader';
 
 const TOTAL = /^\s*((grand )?totals?|sum|summe|gesamt|totaal|totale)\s*:?\s*$/i;
 
 /** A report's last row often adds up the others, and would then double every sum. */
 export async function totalRowWarnings(
   session: SqlSession,
-  { columns, detected: { format } }: Reader,
+  columns: Column[],
+  format: ReadFormat | undefined,
   table: string,
   rows: number,
 ): Promise<Problem[]> {

@@ -1,10 +1,15 @@
 import type { Column } from './columns';
+import type { DocumentServices } from './document-services';
 import type { Fields, RawSettings, SettingsOf } from './fields';
+import type { GraphServices } from './graph-services';
 import type { Port } from './ports';
 import type { Problem } from './problem';
 import type { Canvas } from './process';
-import type { Effect, Load, Services, TableWrite } from './services';
+import type { Effect, Load, ReadOptions, TableWrite, WriteOptions } from './services';
+import type { SqliteServices } from './sqlite-services';
 import type { StepOutcome, StepTools } from './steps';
+import type { StreamServices } from './stream-services';
+import type { TransferServices } from './transfer-services';
 
 export const FAMILIES = {
   access: 'Read and write',
@@ -23,6 +28,18 @@ export interface Relation {
   /** What to write after FROM. */
   from: string;
   columns: Column[];
+}
+
+/** How operators reach data outside DuckDB. Nothing here changes any data. */
+export interface Services {
+  documents: DocumentServices;
+  graph: GraphServices;
+  sqlite: SqliteServices;
+  streams: StreamServices;
+  transfer: TransferServices;
+  file(path: string, options: ReadOptions): Promise<Load>;
+  exportFile(path: string, options: WriteOptions): Effect;
+  typedRows(text: string, options: ReadOptions): Promise<Load>;
 }
 
 export interface CompileContext<Settings> {

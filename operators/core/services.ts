@@ -1,10 +1,5 @@
 import type { Column } from './columns';
-import type { DocumentServices } from './document-services';
-import type { GraphServices } from './graph-services';
 import type { Problem } from './problem';
-import type { SqliteServices } from './sqlite-services';
-import type { StreamServices } from './stream-services';
-import type { TransferServices } from './transfer-services';
 
 /** Something that a step reads or writes, as the catalog names it. */
 export interface Dataset {
@@ -135,16 +130,4 @@ export interface PreparedEffect {
   commit(): Promise<Problem[]>;
   /** Called instead of `commit` when the run fails or is cancelled. */
   discard?(): Promise<void>;
-}
-
-/** How operators reach data outside DuckDB. Nothing here changes any data. */
-export interface Services {
-  documents: DocumentServices;
-  graph: GraphServices;
-  sqlite: SqliteServices;
-  streams: StreamServices;
-  transfer: TransferServices;
-  file(path: string, options: ReadOptions): Promise<Load>;
-  exportFile(path: string, options: WriteOptions): Effect;
-  typedRows(text: string, options: ReadOptions): Promise<Load>;
 }

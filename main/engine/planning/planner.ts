@@ -6,19 +6,13 @@ import {
   type Compiled,
   type OperatorDefinition,
   type Relation,
+  type Services,
 } from '../../../operators/core/definition';
 import { settingAt } from '../../../operators/core/fields';
 import { portKey, splitPort } from '../../../operators/core/ports';
 import { cancelled, located, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Process } from '../../../operators/core/process';
-import type {
-  Dataset,
-  Effect,
-  Load,
-  Services,
-  Shortcut,
-  TableWrite,
-} from '../../../operators/core/services';
+import type { Dataset, Effect, Load, Shortcut, TableWrite } from '../../../operators/core/services';
 import { resolveSettings } from '../../../operators/core/settings';
 import { identifier } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';

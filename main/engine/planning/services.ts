@@ -1,6 +1,6 @@
 import path from 'node:path';
+import type { Services } from '../../../operators/core/definition';
 import { located } from '../../../operators/core/problem';
-import type { Services } from '../../../operators/core/services';
 import { csvText } from '../../formats/csv/csv-load';
 import { documentServices } from '../documents/services';
 import { graphServices } from '../graph/services';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { appendFile, mkdir, open, rm, truncate } from 'node:fs/promises';
+import { appendFile, mkdir, rm, truncate } from 'node:fs/promises';
 import path from 'node:path';
 import type { Doc } from '../../../operators/core/bson/value';
 import { decode, encode } from '../../../operators/core/bson/wire';
