@@ -15,6 +15,8 @@ export interface ResultHandle {
 }
 
 export const LONGEST_PAGE = 100_000;
+/** A result of no more rows is paged without a table. */
+export const FEW_ROWS = 100;
 
 const id = z.string();
 const index = z.int().nonnegative();

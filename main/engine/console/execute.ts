@@ -3,7 +3,7 @@ import type { Column } from '../../../operators/core/columns';
 import { cancelled } from '../../../operators/core/problem';
 import { codeTokens } from '../../../operators/core/tokens';
 import { counted } from '../../../operators/core/wording';
-import type { ResultHandle } from '../../contract/results';
+import { FEW_ROWS, type ResultHandle } from '../../contract/results';
 import { SCRATCH } from '../../stores/tables/database';
 import { UNWATCHED, type Session, type Watcher } from '../../stores/tables/session';
 import { toJson, typeName } from '../../stores/tables/values';
@@ -13,8 +13,6 @@ import { refuseHiddenRows } from './empty-insert';
 import type { Outcome } from './run-statements';
 
 type Source = Pick<Provenance, 'reads' | 'trace'>;
-
-const FEW_ROWS = 100;
 
 /** Makes a result's table. It runs on a second connection, outside the user's own transaction. */
 async function copyChunks(

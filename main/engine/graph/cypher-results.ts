@@ -5,6 +5,7 @@ import {
   type DrawnNode,
   type Picture,
 } from '../../contract/graph';
+import type { Cell } from '../../contract/results';
 import {
   Entity,
   isScalar,
@@ -17,6 +18,7 @@ import {
 import type { Graph } from '../../stores/graph/graph';
 import { Moment } from '../../stores/graph/temporal';
 import type { Counts } from '../../stores/graph/transaction';
+import type { RowsFile } from './rows-file';
 
 const COLUMN_TYPES: Record<string, string> = {
   integer: 'BIGINT',
@@ -86,6 +88,13 @@ export function jsonOf(graph: Graph, value: Value): string {
       id: BigInt(id),
     }) as [string, Value][],
   );
+}
+
+/** In columns of these types, `jsonOf` spells a value as a page of a result does. */
+export function plainCells({ columns, unwritten }: RowsFile): Cell[][] | undefined {
+  return columns.every(({ type }) => /^(BIGINT|DOUBLE|VARCHAR|BOOLEAN)$/.test(type))
+    ? unwritten?.map((line) => Object.values(JSON.parse(line) as Record<string, Cell>))
+    : undefined;
 }
 
 /** Exactly the nodes and relationships in the rows, and the ends that those relationships need. */

@@ -26,7 +26,7 @@ import type { Graph } from '../../stores/graph/graph';
 import { GraphFile } from '../../stores/graph/graph-file';
 import { summarise } from '../../stores/graph/summary';
 import type { Counts, Transaction } from '../../stores/graph/transaction';
-import { changesOf, columnType, jsonOf, pictureOf } from './cypher-results';
+import { changesOf, columnType, jsonOf, pictureOf, plainCells } from './cypher-results';
 import { writeRows, type Answer, type RowsFile } from './rows-file';
 import { serve } from './serve';
 import type { ThreadData } from './store-thread';
@@ -161,6 +161,7 @@ function run(request: CypherRequest): CypherAnswer {
     const summary = `set ${counted(given.size, 'parameter')}`;
     return { span, summary, reads: [], wrote: false, counts: transaction.counts };
   }
+  const table = columns.length > 0 ? fileOf(graph, result) : undefined;
   const parts = [
     ...(columns.length > 0 ? [counted(rows.length, 'row')] : []),
     ...changesOf(transaction.counts),
@@ -169,7 +170,8 @@ function run(request: CypherRequest): CypherAnswer {
     span,
     summary: parts.join(', ') || 'no changes',
     notices: warnings.map((message) => warning('query-warning', message)),
-    rows: columns.length > 0 ? fileOf(graph, result) : undefined,
+    rows: table,
+    cells: table && plainCells(table),
     profile:
       profile && !request.readOnly
         ? {

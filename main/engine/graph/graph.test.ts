@@ -121,6 +121,7 @@ describe('the property graph', () => {
       ['CountRelationships', '(a)-[*1..2]-()<-[:R]-(b)', 'a.i, count(b)'],
       ['Reach', '(a)-->()-[*..3]->(b)', 'DISTINCT a.i, b.i'],
       ['Reach', '(a)<-[*0..]-(b)', 'a.i, count(DISTINCT b)'],
+      ...[1, 2, 3, 4].map((most) => ['Reach', `(a)-[*..${most}]-(b)`, 'DISTINCT a.i, b.i']),
     ];
     for (const [step, pattern, items] of cases)
       expect((await cypher(`EXPLAIN MATCH ${pattern} RETURN ${items}`)).flat()).toContain(step);
@@ -135,6 +136,33 @@ describe('the property graph', () => {
         expect(await rows('')).toEqual(await rows('UNWIND [1] AS one'));
       }
     }
+  });
+
+  test('a few rows read the same before and after they are given a table', async () => {
+    const { outcomes } = await sluice.engine.call('cypher.run', {
+      console: '',
+      remember: false,
+      text: `UNWIND [[1, 0.1, 'a"\\n', true], [9007199254740993, 0.0 / 0, '', null], [null, -1.0 / 0, null, false], [-3, 1e300, 'é', true]] AS row
+        RETURN row[0], row[1], row[2], row[3]`,
+    });
+    const { id } = outcomes[0].handle;
+    const view = await sluice.engine.call('result.view', { id, sort: [], filters: [] });
+    for (const each of [id, view.id])
+      expect(await sluice.engine.call('result.page', { id: each, offset: 0, limit: 9 })).toEqual([
+        [1, 0.1, 'a"\n', true],
+        ['9007199254740993', 'NaN', '', null],
+        [null, '-Infinity', null, false],
+        [-3, 1e300, 'é', true],
+      ]);
+  });
+
+  test('grouping tells a node, a relationship and a number of the same id apart', async () => {
+    await cypher('CREATE ()-[:R]->()');
+    expect(
+      await cypher(
+        'MATCH (a)-[r]->() UNWIND [a, r, id(a), toFloat(id(r)), a, [a], [r]] AS key WITH key, count(*) AS n RETURN n',
+      ),
+    ).toEqual([[2], [1], [2], [1], [1]]);
   });
 
   test('uneven lists are JSON, and text that is no number is pointed out', async () => {

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Column } from '../../../operators/core/columns';
 import type { Problem } from '../../../operators/core/problem';
 import type { Dataset, SqlSession } from '../../../operators/core/services';
 import { aliased, literal } from '../../../operators/core/sql';
 import type { Picture } from '../../contract/graph';
+import { FEW_ROWS, type Cell } from '../../contract/results';
 import { fileSql } from '../../formats/source';
 
 /** A result's rows, on their way from a store's thread to DuckDB. */
@@ -15,12 +16,16 @@ export interface RowsFile {
   columns: Column[];
   /** No row has more bytes. DuckDB sizes its buffers by this. */
   longest: number;
+  /** The file's lines, if they are so few that it is written only when a table is needed. */
+  unwritten?: string[];
 }
 
 /** What a store's thread says of one statement. */
 export interface Answer {
   summary: string;
   rows?: RowsFile;
+  /** The same rows as a table of them would give them, if they are few and plain. */
+  cells?: Cell[][];
   picture?: Picture;
   notices?: Problem[];
   reads: Dataset[];
@@ -43,14 +48,14 @@ export function writeRows<Item>(
   const file = path.join(folder, `${randomUUID()}.ndjson`);
   const line = (row: Item[]): string =>
     `{${columns.map(({ type }, at) => `"c${at}":${jsonOf(row[at] as Item, type)}`).join()}}\n`;
-  writeFileSync(file, '');
   let longest = SMALLEST_BUFFER;
-  for (let at = 0; at < rows.length; at += ROWS_PER_WRITE) {
+  for (let at = 0; ; at += ROWS_PER_WRITE) {
     const lines = rows.slice(at, at + ROWS_PER_WRITE).map(line);
     for (const { length } of lines) longest = Math.max(longest, length * 3);
+    if (rows.length <= FEW_ROWS) return { file, columns, longest, unwritten: lines };
+    if (lines.length === 0) return { file, columns, longest };
     appendFileSync(file, lines.join(''));
   }
-  return { file, columns, longest };
 }
 
 export async function discardRows(rows: RowsFile | undefined): Promise<void> {
@@ -62,6 +67,7 @@ export async function fillTable(session: SqlSession, table: string, rows: RowsFi
   const names = rows.columns
     .map(({ name }, at) => aliased(`c${at}`, name || `column${at}`))
     .join(', ');
+  if (rows.unwritten) await writeFile(rows.file, rows.unwritten.join(''));
   await session
     .run(
       `CREATE TABLE ${table} AS SELECT ${names} FROM read_json(${fileSql(rows.file)}, format = 'newline_delimited', columns = {${types}}, maximum_object_size = ${rows.longest})`,

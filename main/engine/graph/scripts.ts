@@ -2,12 +2,15 @@ import { problemOf, type Span } from '../../../operators/core/problem';
 import type { Dataset } from '../../../operators/core/services';
 import type { EngineInput } from '../../contract/engine';
 import type { GraphOutcome, GraphReport } from '../../contract/graph';
+import type { Cell, ResultHandle } from '../../contract/results';
 import type { WriteRecord } from '../../stores/catalog/write-log';
+import { UNWATCHED, type Watcher } from '../../stores/tables/session';
 import { requireTrust } from '../../stores/workspace/trust';
 import type { Job } from '../job';
 import type { Resources } from '../resources';
+import type { OpenResult, Provenance } from '../results/results';
 import { download } from './download';
-import { fillTable, type Answer } from './rows-file';
+import { fillTable, type Answer, type RowsFile } from './rows-file';
 import { cypherThread, GRAPH, sparqlThread, TRIPLES } from './threads';
 
 /** A script keeps the rows of its last queries only, so that a long one cannot fill the memory. */
@@ -114,6 +117,25 @@ export class GraphScripts {
     );
   }
 
+  private async open(
+    rows: RowsFile,
+    cells: Cell[][] | undefined,
+    provenance: Provenance,
+  ): Promise<ResultHandle> {
+    const { workspace, results } = this.resources;
+    const { columns } = rows;
+    const make = (watcher: Watcher): Promise<OpenResult> =>
+      workspace.database.withSession(watcher, (session) =>
+        results.make(session, (table) => fillTable(session, table, rows), {
+          ...provenance,
+          columns,
+        }),
+      );
+    return cells
+      ? results.openFew(columns, cells, () => make(UNWATCHED))
+      : results.open(await make(this.job));
+  }
+
   /** Keeps a statement's rows and then commits it, so that a failure in either changes nothing. */
   private async conclude(
     ask: Finish,
@@ -123,19 +145,11 @@ export class GraphScripts {
     script: string,
     span: Span,
   ): Promise<void> {
-    const { workspace, results } = this.resources;
-    const { rows, reads, summary, picture, notices } = answer;
+    const { rows, cells, reads, summary, picture, notices } = answer;
     const statement = script.slice(span.start, span.end);
     const keep = async (): Promise<GraphOutcome['handle']> => {
       const handle =
-        rows &&
-        (await workspace.database.withSession(this.job, (session) =>
-          results.from(session, (table) => fillTable(session, table, rows), {
-            reads: [target, ...reads],
-            statement,
-            columns: rows.columns,
-          }),
-        ));
+        rows && (await this.open(rows, cells, { reads: [target, ...reads], statement }));
       if (answer.wrote)
         await this.commit(ask, { origin: 'console', language, statement, reads, target });
       return handle;
@@ -152,7 +166,7 @@ export class GraphScripts {
     this.started = performance.now();
     const old = handle && this.outcomes.filter((outcome) => outcome.handle).at(-MOST_RESULTS - 1);
     if (!old?.handle) return;
-    results.release(old.handle.id);
+    this.resources.results.release(old.handle.id);
     old.handle = old.picture = undefined;
   }
 }

@@ -114,7 +114,8 @@ export function checkedInteger(value: bigint): bigint {
 export function keyOf(value: Value): ValueKey {
   if (value === null) return '\0null';
   if (isScalar(value)) return keyOfStored(value);
-  if (value instanceof Entity) return `\0${value.owner[0]}${value.id}`;
+  // No number has so small a bigint for its key, and one is far quicker to look up than text.
+  if (value instanceof Entity) return BigInt(value.owner === 'node' ? value.id : ~value.id);
   if (Array.isArray(value)) return listKey(value.map(keyOf));
   if (value instanceof Path) return `${listKey(value.entities.map(keyOf))}path`;
   return `${listKey(sortedEntries(value).map(keyOf))}map`;

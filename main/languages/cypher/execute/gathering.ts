@@ -1,9 +1,10 @@
-import { listKey, type ValueKey } from '../../../stores/graph/stored-value';
+import { KeyMap } from '../../../stores/graph/key-map';
+import type { ValueKey } from '../../../stores/graph/stored-value';
 import { order } from '../compare';
 import { QueryError } from '../errors';
 import { AGGREGATES, type Accumulator, type AggregateDefinition } from '../functions/aggregates';
 import type { StepOf } from '../plan/steps';
-import { keyOf, type Value } from '../values';
+import { Entity, keyOf, type Value } from '../values';
 import type { Context, Emit, Evaluate, Row } from './context';
 
 /** Gives all the rows that follow from one row. */
@@ -11,53 +12,55 @@ export type Run = (row: Row, emit: Emit) => boolean;
 /** A step that needs to see all its rows together. */
 type Gatherer = (input: Run) => Run;
 
-function keyFor(parts: Evaluate[]): (row: Row) => ValueKey {
+/** One value that stands for several. */
+function together(parts: Evaluate[]): Evaluate {
   const [only] = parts;
-  return only && parts.length === 1
-    ? (row) => keyOf(only(row))
-    : (row) => listKey(parts.map((part) => keyOf(part(row))));
+  return only && parts.length === 1 ? only : (row) => parts.map((part) => part(row));
 }
 
 function withoutRepeats(inner: Accumulator): Accumulator {
-  const seen = new Set<ValueKey>();
+  const seenIn: Set<ValueKey>[] = [];
   return {
-    add: (value, setting) => {
-      if (seen.size < seen.add(keyOf(value)).size) inner.add(value, setting);
+    add: (group, value, setting) => {
+      const seen = (seenIn[group] ??= new Set());
+      if (seen.size < seen.add(keyOf(value)).size) inner.add(group, value, setting);
     },
-    result: () => inner.result(),
+    result: (group) => inner.result(group),
   };
 }
 
 /** A group goes on as its first row, with the aggregates written into it. */
 function aggregate({ keys, calls }: StepOf<'Aggregate'>, { compile }: Context): Gatherer {
-  const keyAt = keyFor(keys.map(compile));
+  const valueAt = together(keys.map(compile));
   const args = calls.map((call) => call.args.map(compile));
-  const groupOf = (row: Row): { row: Row; totals: Accumulator[] } => ({
-    row: row.slice(),
-    totals: calls.map(({ name, distinct }) => {
+  return (input) => (start, emit) => {
+    const totals = calls.map(({ name, distinct }) => {
       const total = (AGGREGATES.get(name) as AggregateDefinition).start();
       return distinct ? withoutRepeats(total) : total;
-    }),
-  });
-  return (input) => (start, emit) => {
-    const whole = keys.length === 0 ? groupOf(start) : undefined;
-    const groups = new Map<ValueKey, ReturnType<typeof groupOf>>();
+    });
+    const firstRows = keys.length === 0 ? [start.slice()] : [];
+    const [byNode, byKey] = [new KeyMap<number>(), new KeyMap<number>()];
+    const groupOf = (row: Row): number => {
+      const value = valueAt(row);
+      const isNode = value instanceof Entity && value.owner === 'node';
+      const groups = isNode ? byNode : byKey;
+      const key = isNode ? value.id : keyOf(value);
+      let group = groups.get(key);
+      if (group === undefined) groups.set(key, (group = firstRows.push(row.slice()) - 1));
+      return group;
+    };
     input(start, (row) => {
-      let group = whole;
-      if (!group) {
-        const key = keyAt(row);
-        group = groups.get(key);
-        if (!group) groups.set(key, (group = groupOf(row)));
-      }
+      const group = keys.length === 0 ? 0 : groupOf(row);
       for (let at = 0; at < args.length; at++) {
         const parts = args[at] as Evaluate[];
         const value = parts[0] ? parts[0](row) : true;
-        if (value !== null) group.totals[at]?.add(value, parts[1]?.(row));
+        if (value !== null) totals[at]?.add(group, value, parts[1]?.(row));
       }
       return true;
     });
-    return (whole ? [whole] : [...groups.values()]).every(({ row, totals }) => {
-      for (const [at, total] of totals.entries()) row[calls[at]?.slot as number] = total.result();
+    return firstRows.every((row, group) => {
+      for (const [at, total] of totals.entries())
+        row[calls[at]?.slot as number] = total.result(group);
       return emit(row);
     });
   };
@@ -126,10 +129,10 @@ export function gatherer(
     case 'Limit':
       return slice(step, context);
     case 'Distinct': {
-      const keyAt = keyFor(step.slots.map((slot) => (row) => row[slot] as Value));
+      const valueAt = together(step.slots.map((slot) => (row) => row[slot] as Value));
       return (input) => (start, emit) => {
         const seen = new Set<ValueKey>();
-        return input(start, (row) => seen.size === seen.add(keyAt(row)).size || emit(row));
+        return input(start, (row) => seen.size === seen.add(keyOf(valueAt(row))).size || emit(row));
       };
     }
     case 'Eager':

@@ -17,22 +17,24 @@ export function reach(hop: Hop, context: Context): Stage {
   const { labels, length: { min, max } = { min: 1, max: 1 } } = hop.relationship;
   const around = neighbours(context, labels, hop.direction);
   const testFor = propertyTest(hop, context);
-  // For each node: the search that last saw it, which saves clearing them between rows, how far
-  // away it was, and the relationship by which the way to it left the start.
-  let [seenBy, depthOf, branchOf] = [new Int32Array(), new Int32Array(), new Int32Array()];
-  let search = 0;
+  const isUndirected = hop.direction === 'both';
+  let seen = new Uint8Array();
+  /** In the order of their discovery, with the relationship by which each one's way left the start. */
+  let [reached, branches]: [number[], number[]] = [[], []];
+  /** Without a direction: each node's place in `reached`. */
+  let placeOf = new Int32Array();
   return (next) => (row) => {
     const start = idAt(row, hop.from);
     const target = hop.into ? idAt(row, hop.to) : NONE;
     const [taken, test] = [takenBy(hop, row), testFor(row)];
-    if (seenBy.length < context.graph.size('node')) {
-      const column = (): Int32Array<ArrayBuffer> => new Int32Array(context.graph.size('node') * 2);
-      [seenBy, depthOf, branchOf] = [column(), column(), column()];
+    for (const node of reached) seen[node] = 0;
+    if (seen.length < context.graph.size('node')) {
+      seen = new Uint8Array(context.graph.size('node') * 2);
+      if (isUndirected) placeOf = new Int32Array(seen.length);
     }
-    seenBy[start] = ++search;
-    depthOf[start] = 0;
-    let reached: number[] = [];
-    let [here, depth, more, gaveStart] = [start, 0, true, min === 0];
+    [reached, branches] = [[start], [NONE]];
+    seen[start] = 1;
+    let [at, depth, levelEnd, more, gaveStart] = [0, 0, 1, true, min === 0];
     const give = (node: number): boolean => {
       if (hop.into && node !== target) return true;
       row[hop.to] = new Entity('node', node);
@@ -41,30 +43,28 @@ export function reach(hop: Hop, context: Context): Stage {
     };
     /** Without a direction, the way back to the start must not be the way out. */
     const closesCycle = (id: number, node: number, branch: number): boolean => {
-      if (hop.direction !== 'both') return node === start;
-      if (node === start) return here === start || id !== branch;
-      return branchOf[node] !== branch && depth + 1 + (depthOf[node] as number) <= max;
+      if (node === start) return !isUndirected || at === 0 || id !== branch;
+      if (!isUndirected) return false;
+      const place = placeOf[node] as number;
+      return branches[place] !== branch && 2 * depth + (place < levelEnd ? 1 : 2) <= max;
     };
     const visit: Visit = (id, node) => {
       if (taken.has(id) || !test(id)) return true;
-      const branch = here === start ? id : (branchOf[here] as number);
-      if (seenBy[node] === search) {
+      const branch = at === 0 ? id : (branches[at] as number);
+      if (seen[node]) {
         if (gaveStart || !closesCycle(id, node, branch)) return true;
         gaveStart = true;
         return give(start);
       }
-      seenBy[node] = search;
-      depthOf[node] = depth + 1;
-      branchOf[node] = branch;
+      seen[node] = 1;
+      if (isUndirected) placeOf[node] = reached.length;
       reached.push(node);
+      branches.push(branch);
       return give(node);
     };
     if (min === 0 && !give(start)) return more;
-    for (let frontier = [start]; depth < max && frontier.length > 0; depth++) {
-      reached = [];
-      for (here of frontier) if (!around(here, visit)) return more;
-      frontier = reached;
-    }
+    for (; depth < max && at < levelEnd; depth++, levelEnd = reached.length)
+      for (; at < levelEnd; at++) if (!around(reached[at] as number, visit)) return more;
     return true;
   };
 }

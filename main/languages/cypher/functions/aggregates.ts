@@ -5,10 +5,10 @@ import { OPERATIONS } from '../execute/operators';
 import { isNumber, typeError, type Value } from '../values';
 import type { Signature } from './catalogue';
 
-/** Never sees a null. */
+/** Serves all groups, by number, so that a group costs no objects of its own. Never sees a null. */
 export interface Accumulator {
-  add(value: Value, setting?: Value): void;
-  result(): Value;
+  add(group: number, value: Value, setting?: Value): void;
+  result(group: number): Value;
 }
 
 export type AggregateDefinition = Signature & { start: () => Accumulator };
@@ -20,14 +20,14 @@ function folding(
   return {
     takes: [[]],
     start: () => {
-      let total: Value = null;
-      let count = 0;
+      const totals: Value[] = [];
+      const counts: number[] = [];
       return {
-        add: (value) => {
-          total = step(total, value);
-          count++;
+        add: (group, value) => {
+          totals[group] = step(totals[group] ?? null, value);
+          counts[group] = (counts[group] ?? 0) + 1;
         },
-        result: () => finish(total, count),
+        result: (group) => finish(totals[group] ?? null, counts[group] ?? 0),
       };
     },
   };
@@ -46,14 +46,14 @@ function collecting(
   return {
     takes,
     start: () => {
-      const values: Value[] = [];
-      let first: Value = null;
+      const lists: Value[][] = [];
+      const settings: Value[] = [];
       return {
-        add: (value, setting = null) => {
-          values.push(value);
-          first ??= setting;
+        add: (group, value, setting = null) => {
+          (lists[group] ??= []).push(value);
+          if (setting !== null) settings[group] ??= setting;
         },
-        result: () => finish(values, first),
+        result: (group) => finish(lists[group] ?? [], settings[group] ?? null),
       };
     },
   };
@@ -91,12 +91,12 @@ function percentile(pick: (sorted: Value[], share: number) => Value): AggregateD
 }
 
 const counting = (): Accumulator => {
-  let count = 0;
+  const counts: number[] = [];
   return {
-    add: () => {
-      count++;
+    add: (group) => {
+      counts[group] = (counts[group] ?? 0) + 1;
     },
-    result: () => BigInt(count),
+    result: (group) => BigInt(counts[group] ?? 0),
   };
 };
 
