@@ -88,6 +88,8 @@ test('a teacher saves a hand-out, and a student works in it before trusting it',
     file,
   );
   await expect(status(studio)).toContainText('Week 1 3');
+  await studio.button('Open that').click();
+  await expect(status(studio)).toContainText('Week 1 2');
 });
 
 test('someone’s workspace with a link in it opens only once it is trusted', async ({ studio }) => {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { writeInto } from '../testing/folders';
 import { lessonFiles, STEP } from '../testing/lessons';
 import { canvasOf } from './support/canvas';
@@ -137,7 +138,55 @@ test('a teacher’s lesson stays text, and its steps work in the other panels', 
   await lesson.press('Next');
   await lesson.press('Show me');
   await expect(studio.page.getByRole('article', { name: 'shop.prices' })).toBeVisible();
-  await lesson.press('Next');
+  await lesson.press('Finish');
   await lesson.press('All lessons');
   await expect(lesson.card('Prices')).toContainText('Finished');
+});
+
+test('a lesson whose names are taken gets its own workspace, and a slow check is cancelled', async ({
+  studio,
+}) => {
+  process.env.SLUICE_LESSONS = path.join(studio.folder, 'lessons');
+  const of = { in: 'sql', script: 'SELECT sum(hash(range) % 2) FROM range(1000000000000)' };
+  const steps = [
+    { ...STEP, check: { of, count: 1 } },
+    { ...STEP, id: 'last', title: 'Last' },
+  ];
+  for (const file of lessonFiles({ steps })) writeInto(studio.workspace, ...file);
+  await studio.launch();
+  const lesson = lessonOf(studio);
+  const status = studio.page.locator('.status-bar');
+  await studio.runSql('CREATE SCHEMA shop; CREATE TABLE shop.prices AS SELECT 7; FROM shop.prices');
+  await studio.expectRows([['7']]);
+  await studio.command('Welcome and Lessons');
+  await lesson.card('Prices').click();
+  await expect(status).toContainText('Week 1');
+  await expect(status).toContainText('Not trusted');
+
+  await lesson.press('Check');
+  await expect(studio.button('Cancel', lesson.pane())).toBeVisible();
+  await studio.screenshot('lesson-own-workspace');
+  await lesson.press('Cancel');
+  await expect(lesson.pane().getByRole('progressbar')).toHaveCount(0);
+  await expect(lesson.verdict()).toBeEmpty();
+  await lesson.goTo('Last');
+  await lesson.press('Run');
+  await lesson.press('Go to step 1');
+  await expect(lesson.pane().getByRole('form', { name: 'Add up' })).toBeVisible();
+
+  await studio.command('Welcome and Lessons');
+  await studio.page.emulateMedia({ colorScheme: 'dark' });
+  await studio.screenshot('lessons-way-back-dark');
+  await studio.button('Back to “My analysis”').click();
+  await expect(status).toContainText('My analysis');
+  await lesson.card('Prices').click();
+  await expect(lesson.pane()).toContainText('1 of 2');
+
+  await studio.command('Welcome and Lessons');
+  await studio.page.getByLabel('Take the lesson in a workspace of its own').check();
+  await lesson.card('Universities').click();
+  await expect(status).toContainText('universities');
+  await expect(status).not.toContainText('Not trusted');
+  await lesson.press('Run');
+  await lesson.expectRight();
 });

@@ -1,51 +1,49 @@
 import path from 'node:path';
-import { parseArgs } from 'node:util';
-import { app, Menu, nativeTheme } from 'electron';
-import { isHandOut } from '../contract/hand-outs';
+import { app, Menu, nativeTheme, safeStorage } from 'electron';
 import { defaultWorkspace } from '../engine/defaults';
 import { commandLineArguments, runAsCommand } from './command-line';
-import { showFailure, workspaceFrom } from './hand-outs';
-import { readPreferences } from './preferences';
+import { destinationOf, showFailure } from './hand-outs';
+import { Keychain } from './keychain';
+import { onLaunch, ownLaunch, passOn, type Launch } from './launch';
+import { readPreferences, updatePreferences } from './preferences';
 import { declareScheme, serveOffline } from './protocol';
 import { Studio } from './studio';
 
-function chosen(): { workspace?: string; handOut?: string } {
-  const { values, positionals } = parseArgs({
-    args: process.argv.slice(1),
-    strict: false,
-    options: { workspace: { type: 'string' } },
-  });
-  return {
-    workspace:
-      typeof values.workspace === 'string' ? values.workspace : process.env.SLUICE_WORKSPACE,
-    handOut: positionals.find(isHandOut),
-  };
+/** Uses a window that is open, unless the launch names a workspace that none has. */
+async function follow({ workspace, handOut }: Launch, keychain: Keychain): Promise<Studio> {
+  const open = workspace ? Studio.showing(workspace) : Studio.all[0];
+  if (open) {
+    open.raise();
+    if (handOut) await open.openHandOut(handOut).catch(showFailure);
+    return open;
+  }
+  const unpacked = handOut ? await destinationOf(handOut).catch(showFailure) : undefined;
+  if (unpacked) updatePreferences({ workspace: unpacked.workspace });
+  const usual = path.resolve(workspace || readPreferences().workspace || defaultWorkspace());
+  return new Studio(unpacked ?? { workspace: usual }, keychain);
 }
 
-async function openStudio(): Promise<void> {
-  const wanted = chosen();
-  // macOS passes a file by this event, which comes before the app is ready if the file started it.
-  let takeFile = (file: string): unknown => (wanted.handOut = file);
-  app.on('open-file', (event, file) => {
-    event.preventDefault();
-    takeFile(file);
-  });
+async function openStudio(first: Launch): Promise<void> {
+  // macOS passes the file that started the app by an event, before the app is ready.
+  let take = ({ handOut }: Launch): unknown => (first.handOut ??= handOut);
+  onLaunch((launch) => take(launch));
   declareScheme();
   // The page sends the real menu once it knows its commands.
   Menu.setApplicationMenu(null);
   app.on('window-all-closed', () => app.quit());
   await app.whenReady();
-  const preferences = readPreferences();
-  nativeTheme.themeSource = preferences.theme;
+  nativeTheme.themeSource = readPreferences().theme;
   app.setAboutPanelOptions({ applicationName: 'Sluice', applicationVersion: app.getVersion() });
   serveOffline();
-  const unpacked = wanted.handOut && (await workspaceFrom(wanted.handOut).catch(showFailure));
-  const studio = new Studio(
-    path.resolve(unpacked || wanted.workspace || preferences.workspace || defaultWorkspace()),
-    preferences,
-  );
-  takeFile = (file) => studio.openHandOut(file).catch(showFailure);
+  const keychain = new Keychain(path.join(app.getPath('userData'), 'passwords.json'), safeStorage);
+  let last: Promise<unknown> = follow(first, keychain);
+  take = (launch) => (last = last.then(() => follow(launch, keychain)));
 }
 
 const args = commandLineArguments();
-void (args ? runAsCommand(args) : openStudio());
+if (args) void runAsCommand(args);
+else {
+  const launch = ownLaunch();
+  if (passOn(launch)) app.exit();
+  else void openStudio(launch);
+}

@@ -1,16 +1,20 @@
 import path from 'node:path';
 import { dialog } from 'electron';
 import { problemOf } from '../../operators/core/problem';
+import type { Arrival } from '../contract/desktop';
 import { handOutsFolder } from '../engine/defaults';
-import { updatePreferences } from './preferences';
+import { namedFolders } from '../stores/workspace/named-folders';
 
-/** Unpacks a hand-out, and gives the new workspace, which the next start opens too. */
-export async function workspaceFrom(file: string, signal?: AbortSignal): Promise<string> {
-  const { freeFolderFor, unpack } = await import('../stores/hand-outs/unpack');
-  const workspace = freeFolderFor(file, handOutsFolder());
+export interface Destination extends Arrival {
+  workspace: string;
+}
+
+/** Unpacks a hand-out as a new workspace. */
+export async function destinationOf(file: string, signal?: AbortSignal): Promise<Destination> {
+  const { unpack } = await import('../stores/hand-outs/unpack');
+  const { taken, free: workspace } = namedFolders(handOutsFolder(), path.parse(file).name);
   await unpack(path.resolve(file), workspace, signal);
-  updatePreferences({ workspace });
-  return workspace;
+  return { workspace, earlierCopy: taken.at(-1) };
 }
 
 /** For a file that the system handed over, where no page is waiting for an answer. */

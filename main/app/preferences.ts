@@ -28,5 +28,9 @@ export function readPreferences(): Preferences {
 }
 
 export function updatePreferences(changes: Partial<Preferences>): void {
-  writeWholeSync(file(), JSON.stringify({ ...readPreferences(), ...changes }, null, 2));
+  try {
+    writeWholeSync(file(), JSON.stringify({ ...readPreferences(), ...changes }, null, 2));
+  } catch {
+    // Where the profile is read-only, the window must still close or change its workspace.
+  }
 }

@@ -1,17 +1,15 @@
-import path from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
 import {
-  app,
   clipboard,
   dialog,
-  ipcMain,
   nativeTheme,
-  safeStorage,
   type BrowserWindow,
   type SaveDialogOptions,
 } from 'electron';
 import { problemOf } from '../../operators/core/problem';
 import {
   desktopCalls,
+  type Arrival,
   type DesktopCall,
   type DesktopInput,
   type DesktopOutput,
@@ -21,10 +19,10 @@ import { validate } from '../contract/validate';
 import { writeWhole } from '../formats/whole-file';
 import { setTrusted } from '../stores/workspace/trust';
 import { CHANNEL } from './channel';
-import { workspaceFrom } from './hand-outs';
-import { Keychain } from './keychain';
+import { destinationOf, type Destination } from './hand-outs';
+import type { Keychain } from './keychain';
 import { setMenu } from './menu';
-import { updatePreferences, type Preferences } from './preferences';
+import { readPreferences, updatePreferences } from './preferences';
 import { followPresentation } from './presentation';
 import { ORIGIN } from './protocol';
 import { Supervisor } from './supervisor';
@@ -55,13 +53,15 @@ const FILE_FILTERS = {
   process: [{ name: 'Processes and notebooks', extensions: ['json'] }],
 };
 
+const placeOf = (folder: string): string =>
+  existsSync(folder) ? realpathSync.native(folder) : folder;
+
 /** One window and the engine behind it. */
 export class Studio {
-  private readonly keychain = new Keychain(
-    path.join(app.getPath('userData'), 'passwords.json'),
-    safeStorage,
-  );
-  private readonly engine = new Supervisor((reply) => this.deliver(reply), this.keychain);
+  /** The one that last had the focus comes first. */
+  static all: Studio[] = [];
+  private readonly engine: Supervisor;
+  private arrival: Arrival;
   private readonly window: BrowserWindow;
   private readonly togglePresentation: () => void;
   private onSaved: ((failure?: string) => void) | undefined;
@@ -90,6 +90,12 @@ export class Studio {
       return file;
     },
     'desktop.chooseWorkspace': () => this.chooseWorkspace(),
+    'desktop.openWorkspace': ({ folder, lesson }) => this.open({ workspace: folder, lesson }),
+    'desktop.arrival': () => {
+      const { arrival } = this;
+      this.arrival = { cameFrom: arrival.cameFrom };
+      return arrival;
+    },
     'desktop.openHandOut': ({ file }, signal) => this.openHandOut(file, signal),
     'desktop.setTrust': async ({ trusted }) => {
       if (!(await this.mayLeave())) return;
@@ -98,8 +104,9 @@ export class Studio {
     },
     'desktop.hasKeychain': () => this.keychain.isReal,
     'desktop.restartEngine': () => this.restart(),
+    // All windows share one menu bar, whose commands go to the one in front.
     'desktop.setMenu': ({ items }) =>
-      setMenu(items, (command) => this.deliver({ kind: 'command', command })),
+      setMenu(items, (command) => Studio.all[0]?.deliver({ kind: 'command', command })),
     'desktop.setTheme': ({ theme }) =>
       updatePreferences({ theme: (nativeTheme.themeSource = theme) }),
     'desktop.togglePresentation': () => this.togglePresentation(),
@@ -109,23 +116,43 @@ export class Studio {
     'desktop.saved': ({ failure }) => this.onSaved?.(failure),
   };
 
-  constructor(workspace: string, preferences: Preferences) {
+  constructor(
+    { workspace, ...arrival }: Destination,
+    private readonly keychain: Keychain,
+  ) {
+    this.arrival = arrival;
+    this.engine = new Supervisor((reply) => this.deliver(reply), keychain);
     void this.engine.start(workspace);
-    this.window = openWindow(preferences);
+    this.window = openWindow(readPreferences());
     this.togglePresentation = followPresentation(this.window);
-    ipcMain.on(CHANNEL, (event, message: unknown) => {
+    Studio.all.unshift(this);
+    this.window.webContents.ipc.on(CHANNEL, (event, message: unknown) => {
       const request = requestSchema.safeParse(message);
       if (request.success && event.senderFrame?.url === `${ORIGIN}/`)
         void this.receive(request.data);
     });
+    this.window.on('focus', () => (Studio.all = [this, ...this.others()]));
     this.window.on('close', (event) => {
       event.preventDefault();
       if (!this.isClosing) void this.close();
     });
   }
 
+  static showing(workspace: string): Studio | undefined {
+    return Studio.all.find(({ engine }) => placeOf(engine.workspace) === placeOf(workspace));
+  }
+
+  raise(): void {
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+  }
+
   async openHandOut(file: string, signal?: AbortSignal): Promise<void> {
-    if (await this.mayLeave()) await this.restart(await workspaceFrom(file, signal));
+    if (await this.mayLeave()) await this.moveTo(await destinationOf(file, signal));
+  }
+
+  private others(): Studio[] {
+    return Studio.all.filter((each) => each !== this);
   }
 
   private deliver(reply: Reply): void {
@@ -176,6 +203,7 @@ export class Studio {
     if (await this.mayLeave()) {
       this.window.hide();
       await this.engine.stop();
+      Studio.all = this.others();
       this.window.destroy();
     }
     this.isClosing = false;
@@ -192,8 +220,22 @@ export class Studio {
       properties: ['openDirectory', 'createDirectory'],
     });
     const [workspace] = filePaths;
-    if (!workspace || !(await this.mayLeave())) return;
+    if (workspace) await this.open({ workspace });
+  }
+
+  private async open(destination: Destination): Promise<void> {
+    const other = Studio.showing(destination.workspace);
+    if (other && other !== this) other.raise();
+    else if (await this.mayLeave()) await this.moveTo(destination);
+  }
+
+  private moveTo({ workspace, ...arrival }: Destination): Promise<void> {
+    const isAnother = Studio.showing(workspace) !== this;
+    this.arrival = {
+      ...arrival,
+      cameFrom: isAnother ? this.engine.workspace : this.arrival.cameFrom,
+    };
     updatePreferences({ workspace });
-    await this.restart(workspace);
+    return this.restart(workspace);
   }
 }

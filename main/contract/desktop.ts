@@ -15,6 +15,16 @@ const saveSchema = z.object({
 });
 export type MenuItem = z.output<typeof menuItemSchema>;
 
+/** How the window came to its workspace. */
+export interface Arrival {
+  /** The workspace that it showed before. */
+  cameFrom?: string;
+  /** The lesson that it is to start. */
+  lesson?: string;
+  /** The workspace that a hand-out of the same name last became. */
+  earlierCopy?: string;
+}
+
 /** What the window can ask of the operating system, through Electron's main process. */
 export const desktopCalls = {
   'desktop.chooseFiles': returning<string[]>()(
@@ -28,6 +38,12 @@ export const desktopCalls = {
   ),
   /** Asks for a folder and, if one is chosen, reloads the window on it. */
   'desktop.chooseWorkspace': returning<void>()(z.object({})),
+  /** Reloads the window on that workspace, unless another window has it. */
+  'desktop.openWorkspace': returning<void>()(
+    z.object({ folder: z.string(), lesson: z.string().optional() }),
+  ),
+  /** Only `cameFrom` is given more than once. */
+  'desktop.arrival': returning<Arrival>()(z.object({})),
   /** Unpacks it as a new workspace, and reloads the window on that. */
   'desktop.openHandOut': returning<void>()(z.object({ file: z.string() })),
   /** Also opens the workspace again, which is the only way to free its SQL. */

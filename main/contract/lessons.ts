@@ -69,7 +69,9 @@ export const lessonCalls = {
   /** Sets the lesson up. One that was started before only gets back the documents that it lacks. */
   'lesson.start': returning<LessonState>()(lesson),
   'lesson.reset': returning<LessonState>()(lesson),
-  /** Changes nothing but the progress. */
+  /** The folder of a workspace for this lesson alone, which is made if there is none yet. */
+  'lesson.workspace': returning<string>()(lesson),
+  /** The window's check, which keeps to the masking of tags. It changes nothing but the progress. */
   'lesson.check': returning<Verdict>()(step.extend({ answer: answerSchema.optional() })),
   /** Does a step without a window, as its solution has it, and checks it. */
   'lesson.play': returning<Verdict>()(step),

@@ -1,5 +1,7 @@
+import './lesson-cards.css';
 import {
   Activity,
+  ArrowLeft,
   AtSign,
   BookOpen,
   CircleAlert,
@@ -17,6 +19,8 @@ import { createElement, useEffect, useState, type ReactNode } from 'react';
 import type { LessonSummary } from '../../main/contract/lessons';
 import { counted } from '../../operators/core/wording';
 import { call } from '../engine/client';
+import { backTo, openWorkspace, useArrival } from '../shell/arrival';
+import { Button } from '../ui/Button';
 import { attempt } from '../ui/overlay-store';
 
 const ICONS = new Map<string, LucideIcon>([
@@ -38,13 +42,13 @@ function progressOf({ steps, done, problem }: LessonSummary): string | undefined
   return done === steps ? 'Finished' : `${done} of ${steps} done`;
 }
 
-function LessonCard({ summary }: { summary: LessonSummary }): ReactNode {
+function LessonCard({ summary, isApart }: { summary: LessonSummary; isApart: boolean }): ReactNode {
   const { id, title, description, problem } = summary;
   const [isStarting, setStarting] = useState(false);
   const start = async (): Promise<void> => {
     setStarting(true);
-    const { startLesson } = await import('./lesson-actions');
-    await startLesson(id).finally(() => setStarting(false));
+    const { startInOwnWorkspace, startWhereItFits } = await import('./lesson-actions');
+    await (isApart ? startInOwnWorkspace : startWhereItFits)(id).finally(() => setStarting(false));
   };
   return (
     <button
@@ -66,6 +70,8 @@ function LessonCard({ summary }: { summary: LessonSummary }): ReactNode {
 /** The welcome screen's list. The lessons' own code loads when one is chosen. */
 export function LessonCards(): ReactNode {
   const [lessons, setLessons] = useState<LessonSummary[]>([]);
+  const [isApart, setApart] = useState(false);
+  const cameFrom = useArrival((arrival) => arrival.cameFrom);
   useEffect(() => {
     const list = (): void => attempt(async () => setLessons(await call('lesson.list', {})));
     list();
@@ -73,10 +79,32 @@ export function LessonCards(): ReactNode {
     return () => window.removeEventListener('focus', list);
   }, []);
   return (
-    <div className="lesson-cards">
-      {lessons.map((summary) => (
-        <LessonCard key={summary.id} summary={summary} />
-      ))}
-    </div>
+    <>
+      <div className="lesson-cards">
+        {lessons.map((summary) => (
+          <LessonCard key={summary.id} summary={summary} isApart={isApart} />
+        ))}
+      </div>
+      <div className="lesson-choices row">
+        <label className="row soft">
+          <input
+            type="checkbox"
+            checked={isApart}
+            onChange={({ target }) => setApart(target.checked)}
+          />
+          Take the lesson in a workspace of its own
+        </label>
+        {cameFrom && (
+          <Button
+            look="quiet"
+            icon={ArrowLeft}
+            title={cameFrom}
+            onClick={() => attempt(() => openWorkspace(cameFrom))}
+          >
+            {backTo(cameFrom)}
+          </Button>
+        )}
+      </div>
+    </>
   );
 }

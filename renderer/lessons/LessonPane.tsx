@@ -9,8 +9,8 @@ import { Button, IconButton } from '../ui/Button';
 import { CommandButton } from '../ui/CommandButton';
 import { attempt } from '../ui/overlay-store';
 import { ProblemView } from '../ui/ProblemView';
-import { goToStep, readLesson, resetLesson, startLesson, useLesson } from './lesson-actions';
-import { StepView } from './StepView';
+import { goToStep, readLesson, resetLesson, startWhereItFits, useLesson } from './lesson-actions';
+import { StepView, type Onward } from './StepView';
 
 function Steps({ id, state }: { id: string; state: LessonState }): ReactNode {
   const { lesson, done } = state;
@@ -22,8 +22,14 @@ function Steps({ id, state }: { id: string; state: LessonState }): ReactNode {
     // Next goes away with its step, and the keyboard goes on from the new one.
     if (document.activeElement === document.body) heading?.focus({ preventScroll: true });
   }, [current]);
-  const after = (at: number): string | undefined =>
-    (lesson.steps[at + 1] ?? lesson.steps.find((step) => !done.includes(step.id)))?.id;
+  const onward = (at: number): Onward => {
+    const isLast = at === lesson.steps.length - 1;
+    const next = isLast ? lesson.steps.findIndex((step) => !done.includes(step.id)) : at + 1;
+    return {
+      label: next < 0 ? 'Finish' : isLast ? `Go to step ${next + 1}` : 'Next',
+      go: () => goToStep(id, lesson.steps[next]?.id),
+    };
+  };
   return (
     <div className="fill scroll" ref={list}>
       <ol className="lesson-steps">
@@ -41,7 +47,7 @@ function Steps({ id, state }: { id: string; state: LessonState }): ReactNode {
               {step.title}
             </button>
             {step.id === current && (
-              <StepView id={id} state={state} step={step} onNext={() => goToStep(id, after(at))} />
+              <StepView id={id} state={state} step={step} onward={onward(at)} />
             )}
           </li>
         ))}
@@ -101,7 +107,7 @@ export function LessonPane({ id }: { id: string }): ReactNode {
         <div className="lesson-end">
           {problem && <ProblemView problem={problem} />}
           {state && (
-            <Button look="primary" onClick={() => attempt(() => startLesson(id))}>
+            <Button look="primary" onClick={() => attempt(() => startWhereItFits(id))}>
               Start the lesson
             </Button>
           )}

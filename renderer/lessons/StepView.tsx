@@ -2,16 +2,24 @@ import { ArrowRight, CircleCheck, CircleX, Eye, Pencil, Play } from 'lucide-reac
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { LessonStep } from '../../main/contract/lesson-format';
 import type { LessonState, Verdict } from '../../main/contract/lessons';
-import { problemOf } from '../../operators/core/problem';
+import { isCancelled, problemOf } from '../../operators/core/problem';
+import { tagStore } from '../catalog/tags';
 import { Markdown } from '../notebook/Markdown';
 import { Button } from '../ui/Button';
+import { Working } from '../ui/Working';
 import { check, visit } from './lesson-actions';
+
+/** Where a step that is done leads. */
+export interface Onward {
+  label: string;
+  go: () => void;
+}
 
 interface Props {
   id: string;
   state: LessonState;
   step: LessonStep;
-  onNext: () => void;
+  onward: Onward;
 }
 
 function VerdictView({ verdict: { isRight, message, hint } }: { verdict: Verdict }): ReactNode {
@@ -26,26 +34,38 @@ function VerdictView({ verdict: { isRight, message, hint } }: { verdict: Verdict
   );
 }
 
-export function StepView({ id, state, step, onNext }: Props): ReactNode {
+export function StepView({ id, state, step, onward }: Props): ReactNode {
   const { do: action, exercise, check: wanted } = step;
   const [verdict, setVerdict] = useState<Verdict>();
   const [typed, setTyped] = useState('');
   const [isWorking, setWorking] = useState(false);
+  const [checking, setChecking] = useState<AbortController>();
   const outcome = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (verdict) outcome.current?.scrollIntoView({ block: 'nearest' });
   }, [verdict]);
+  // A check ends when another takes its place, or its step is closed.
+  useEffect(() => () => checking?.abort(), [checking]);
+  // A verdict may quote values that a tag now masks.
+  useEffect(
+    () => tagStore.subscribe(() => setVerdict((last) => (last?.isRight ? last : undefined))),
+    [],
+  );
 
   const judge = async (work: () => Promise<Verdict | undefined>): Promise<void> => {
     setVerdict(undefined);
-    setVerdict(
-      await work().catch((error: unknown) => {
-        const { message, hint } = problemOf(error);
-        return { isRight: false, message, hint };
-      }),
+    await work().then(setVerdict, (error: unknown) => {
+      const { message, hint } = problemOf(error);
+      if (!isCancelled(error)) setVerdict({ isRight: false, message, hint });
+    });
+  };
+  const checkNow = (): Promise<Verdict> => {
+    const job = new AbortController();
+    setChecking(job);
+    return check(id, state, step, typed, { signal: job.signal }).finally(() =>
+      setChecking((latest) => (latest === job ? undefined : latest)),
     );
   };
-  const checkNow = (): Promise<Verdict> => check(id, state, step, typed);
   const perform = async (): Promise<Verdict | undefined> => {
     setWorking(true);
     const problem = await visit(id, step, 'perform').finally(() => setWorking(false));
@@ -99,10 +119,15 @@ export function StepView({ id, state, step, onNext }: Props): ReactNode {
         <Button type="submit">Check</Button>
       </div>
       <div className="outcome" ref={outcome}>
+        {checking && (
+          <div className="checking">
+            <Working label="Checking" onCancel={() => checking.abort()} />
+          </div>
+        )}
         <output>{verdict && <VerdictView verdict={verdict} />}</output>
         {isDone && (
-          <Button icon={ArrowRight} look="primary" onClick={onNext}>
-            Next
+          <Button icon={ArrowRight} look="primary" onClick={onward.go}>
+            {onward.label}
           </Button>
         )}
       </div>

@@ -5,8 +5,8 @@ import { problemOf, type Problem } from '../../operators/core/problem';
 import { PROCESS_SUFFIX } from '../../operators/core/process';
 import { listed, quoted } from '../../operators/core/wording';
 import { closeProcess } from '../canvas/model/documents';
-import { call } from '../engine/client';
-import { refreshProcesses } from '../engine/workspace-data';
+import { call, desktop, type CallOptions } from '../engine/client';
+import { refreshProcesses, useWorkspace } from '../engine/workspace-data';
 import { closeNotebook, refreshNotebooks } from '../notebook/notebooks';
 import { useLayout } from '../shell/layout';
 import { confirm } from '../ui/dialogs';
@@ -47,6 +47,21 @@ export async function startLesson(id: string): Promise<void> {
   await resume(id, await prepare('lesson.start', id));
 }
 
+/** The window reloads on that workspace, and then starts the lesson. */
+export async function startInOwnWorkspace(id: string): Promise<void> {
+  const folder = await call('lesson.workspace', { id });
+  if (folder === useWorkspace.getState().folder) await startLesson(id);
+  else await desktop('desktop.openWorkspace', { folder, lesson: id });
+}
+
+/** Starts it here, unless its names are taken here. */
+export function startWhereItFits(id: string): Promise<void> {
+  return startLesson(id).catch((error: unknown) => {
+    if (problemOf(error).code !== 'lesson-clash') throw error;
+    return startInOwnWorkspace(id);
+  });
+}
+
 /** Starting again first brings back a process that the student has deleted or renamed. */
 export async function visit(
   id: string,
@@ -63,12 +78,13 @@ export async function check(
   state: LessonState,
   step: LessonStep,
   typed: string,
+  options: CallOptions,
 ): Promise<Verdict> {
   const latest = looksAtResult(step.check) ? (await placeOf(state, step.do)).latest() : {};
   if (latest.problem)
     return { isRight: false, message: `Your last run failed: ${latest.problem.message}` };
   const answer = step.check.answers ? { kind: 'text' as const, text: typed } : latest.answer;
-  const verdict = await call('lesson.check', { id, step: step.id, answer });
+  const verdict = await call('lesson.check', { id, step: step.id, answer }, options);
   await readLesson(id);
   return verdict;
 }

@@ -18,6 +18,7 @@ import { linkSqliteFile, restoreSqliteFiles } from '../sqlite/sqlite-files';
 import { transferCommands } from '../transfer/transfer-commands';
 import { allCommands, registerCommands, runCommand } from '../ui/commands';
 import { attempt, toast } from '../ui/overlay-store';
+import { arrive } from './arrival';
 import { listenToKeyboard } from './keyboard';
 import { restoreLayout } from './layout';
 import { shellCommands } from './shell-commands';
@@ -113,6 +114,7 @@ export async function startStudio(): Promise<void> {
     document.title = `${info.name} · Sluice`;
     useStartup.setState({ isReady: true });
     watchRuns();
+    attempt(arrive);
   } catch (error) {
     useStartup.setState({ problem: problemOf(error) });
   }

@@ -43,6 +43,7 @@ async function checkRows(
   desk: Desk,
   { check, do: action }: LessonStep,
   answer: Answer | undefined,
+  isMasked: boolean,
 ): Promise<Verdict> {
   const result = answer?.kind === 'text' ? undefined : answer;
   const found = check.of
@@ -60,7 +61,7 @@ async function checkRows(
     );
   const subject = subjectOf(check.of);
   const wanted = solution ? { ...check, columns: solution.columns, rows: solution.rows } : check;
-  const difference = differenceOf(subject, found, wanted);
+  const difference = differenceOf(subject, found, wanted, isMasked);
   if (difference) return wrong(difference);
   return right(
     check.of ? `${subject} is right.` : `${subject} is right: ${counted(found.count, 'row')}.`,
@@ -73,12 +74,20 @@ export function failedVerdict(error: unknown): Verdict {
   return wrong(problemOf(error).message);
 }
 
-export async function checkStep(desk: Desk, step: LessonStep, answer?: Answer): Promise<Verdict> {
+/** With `isMasked` it quotes no value, since nothing tells where those that a lesson states came from. */
+export async function checkStep(
+  desk: Desk,
+  step: LessonStep,
+  answer: Answer | undefined,
+  isMasked: boolean,
+): Promise<Verdict> {
   const { answers, carries, hint } = step.check;
   const verdict = answers
     ? checkTyped(answers, answer)
     : await (
-        carries ? checkTag(desk, carries.name, carries.tag) : checkRows(desk, step, answer)
+        carries
+          ? checkTag(desk, carries.name, carries.tag)
+          : checkRows(desk, step, answer, isMasked)
       ).catch(failedVerdict);
   return verdict.isRight ? verdict : { ...verdict, hint };
 }

@@ -1,5 +1,6 @@
 import { sameName } from '../../../operators/core/columns';
 import { counted, formatCount, listed, quoted } from '../../../operators/core/wording';
+import { MASK } from '../../contract/mask';
 import type { Cell } from '../../contract/results';
 
 /** A result as a check sees it. `rows` may be only the first of `count`. */
@@ -39,13 +40,13 @@ function plain(cell: Cell): Cell {
 
 const keyOf = (cell: Cell | undefined): string => JSON.stringify(plain(cell ?? null));
 
-function shown(cell: Cell | undefined = null): string {
+type Show = (cell?: Cell) => string;
+
+function inWords(cell: Cell = null): string {
   if (cell === null) return 'missing';
   if (typeof cell === 'string') return quoted(cell);
   return typeof cell === 'object' ? quoted(JSON.stringify(cell)) : String(cell);
 }
-
-const shownRow = (row: Cell[]): string => `(${row.map((cell) => shown(cell)).join(', ')})`;
 
 /** The rows of `some` that are left when each row of `others` has cancelled one. */
 function without(some: Cell[][], others: Cell[][]): Cell[][] {
@@ -59,7 +60,12 @@ function without(some: Cell[][], others: Cell[][]): Cell[][] {
 }
 
 /** Names the value that differs, if one of the extra rows is plainly meant as the missing one. */
-function nearMiss(missing: Cell[], extra: Cell[][], columns: string[]): string | undefined {
+function nearMiss(
+  missing: Cell[],
+  extra: Cell[][],
+  columns: string[],
+  shown: Show,
+): string | undefined {
   const same = (row: Cell[], at: number): boolean => keyOf(row[at]) === keyOf(missing[at]);
   const near = extra.length === 1 ? extra[0] : extra.find((row) => same(row, 0));
   const at = missing.findIndex((_, each) => near && !same(near, each));
@@ -77,7 +83,14 @@ function placesOf(columns: string[], wanted: Wanted): number[] | undefined {
 }
 
 /** What is wrong with a result, in words that begin with `subject`. Nothing, if it is right. */
-export function differenceOf(subject: string, found: Rows, wanted: Wanted): string | undefined {
+export function differenceOf(
+  subject: string,
+  found: Rows,
+  wanted: Wanted,
+  isMasked = false,
+): string | undefined {
+  const shown: Show = isMasked ? () => MASK : inWords;
+  const shownRow = (row: Cell[]): string => `(${row.map((cell) => shown(cell)).join(', ')})`;
   const count = wanted.count ?? wanted.rows?.length;
   const size = `${subject} has ${found.count === 0 ? 'no rows' : counted(found.count, 'row')}`;
   if (wanted.atLeast !== undefined && found.count < wanted.atLeast)
@@ -107,7 +120,9 @@ export function differenceOf(subject: string, found: Rows, wanted: Wanted): stri
   }
   if (missing) {
     const names = places.map((at) => found.columns[at] ?? '');
-    return nearMiss(missing, extra, names) ?? `${subject} lacks the row ${shownRow(missing)}.`;
+    return (
+      nearMiss(missing, extra, names, shown) ?? `${subject} lacks the row ${shownRow(missing)}.`
+    );
   }
   const at = wanted.rows.findIndex((row, each) => keyOf(row) !== keyOf(all[each]));
   if (!wanted.ordered || at < 0) return undefined;

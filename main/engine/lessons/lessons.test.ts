@@ -6,6 +6,7 @@ import { failure, useEngine } from '../../../testing/engine';
 import { temporaryFolder, writeInto } from '../../../testing/folders';
 import { lessonIn, STEP } from '../../../testing/lessons';
 import { chain } from '../../../testing/processes';
+import { answerIn } from '../../contract/lessons';
 
 const sluice = useEngine();
 const lesson = lessonIn(sluice, 'Week 1');
@@ -39,6 +40,22 @@ describe('a teacher’s lesson', () => {
     await setTimeout(100);
     await Promise.allSettled([slow, lesson.reset()]);
     expect((await lesson.read()).done).toEqual([]);
+  });
+
+  test('quotes no value in the window while a tag masks', async () => {
+    lesson.write({
+      steps: [{ ...STEP, do: { in: 'sql', script: 'SELECT item FROM shop.prices' } }],
+    });
+    await lesson.start();
+    const dataset = { kind: 'table', name: 'shop.prices' } as const;
+    await sluice.engine.call('tag.change', { dataset, column: 'item', tag: 'PII', change: 'add' });
+    const query = 'SELECT item FROM shop.prices WHERE price < 4';
+    const answer = answerIn((await sluice.script(query)).outcomes);
+    const plain = 'Your result has 2 rows, and should have 3. It lacks (“jam”).';
+    expect((await lesson.check('total', answer)).message).toBe(plain);
+    await sluice.engine.call('tag.save', { name: 'PII', masks: true });
+    expect((await lesson.check('total', answer)).message).toBe(plain.replace('“jam”', '••••••'));
+    expect((await lesson.submit('total', query)).message).toBe(plain);
   });
 
   test('takes the place of a shipped one of its name', async () => {

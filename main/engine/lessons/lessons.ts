@@ -8,12 +8,14 @@ import type {
   LessonSummary,
   Verdict,
 } from '../../contract/lessons';
+import { CATALOG } from '../catalog/catalog';
 import type { AnyCall, Handlers } from '../handlers/handlers';
 import type { Job } from '../job';
 import type { Resources } from '../resources';
 import { describeBelongings } from './belongings';
 import { checkStep, failedVerdict } from './check';
 import { Desk } from './desk';
+import { workspaceFor } from './own-workspace';
 import { playStep, submitStep } from './play';
 import { readProgress, saveProgress, type Progress } from './progress';
 import { setUp } from './set-up';
@@ -95,6 +97,7 @@ export function lessons(resources: Resources, call: AnyCall): Handlers<typeof le
     { id, step: stepId }: { id: string; step: string },
     job: Job,
     doing: Doing,
+    isMasked = false,
   ): Promise<Verdict> => {
     const round = resets.get(id);
     const step = stepOf((await openLesson(resources, id)).lesson, stepId);
@@ -104,7 +107,10 @@ export function lessons(resources: Resources, call: AnyCall): Handlers<typeof le
         hint: 'Start it first.',
       });
     const verdict = await atDesk(job, (desk) =>
-      doing(desk, progress, step).then((answer) => checkStep(desk, step, answer), failedVerdict),
+      doing(desk, progress, step).then(
+        (answer) => checkStep(desk, step, answer, isMasked),
+        failedVerdict,
+      ),
     );
     if (verdict.isRight) await markDone(id, stepId, round);
     return verdict;
@@ -120,7 +126,11 @@ export function lessons(resources: Resources, call: AnyCall): Handlers<typeof le
       stateOf((await openLesson(resources, id)).lesson, await readProgress(workspace, id)),
     'lesson.start': ({ id }, job) => start(id, false, job),
     'lesson.reset': ({ id }, job) => start(id, true, job),
-    'lesson.check': (input, job) => judge(input, job, async () => input.answer),
+    'lesson.workspace': async ({ id }) => workspaceFor(workspace, await openLesson(resources, id)),
+    'lesson.check': async (input, job) => {
+      const isMasked = (await resources.open(CATALOG)).notes.tags.some(({ masks }) => masks);
+      return judge(input, job, async () => input.answer, isMasked);
+    },
     'lesson.play': (input, job) => judge(input, job, playStep),
     'lesson.submit': (input, job) =>
       judge(input, job, (desk, progress, step) => submitStep(desk, progress, step, input.text)),

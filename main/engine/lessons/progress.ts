@@ -31,19 +31,19 @@ const PROGRESS: DocumentKind<Progress> = {
     ),
 };
 
-const fileOf = (id: string): string => `${LESSONS_FOLDER}/${id}${PROGRESS.suffix}`;
+export const progressFile = (id: string): string => `${LESSONS_FOLDER}/${id}${PROGRESS.suffix}`;
 
 /** Nothing, for a lesson that was never started. */
 export async function readProgress(
   workspace: Workspace,
   id: string,
 ): Promise<Progress | undefined> {
-  if (!existsSync(workspace.resolve(fileOf(id)))) return undefined;
-  return new DocumentFiles(workspace, PROGRESS).read(fileOf(id));
+  if (!existsSync(workspace.resolve(progressFile(id)))) return undefined;
+  return new DocumentFiles(workspace, PROGRESS).read(progressFile(id));
 }
 
 export function saveProgress(workspace: Workspace, id: string, progress: Progress): Promise<void> {
-  return new DocumentFiles(workspace, PROGRESS).save(fileOf(id), { ...HEADING, ...progress });
+  return new DocumentFiles(workspace, PROGRESS).save(progressFile(id), { ...HEADING, ...progress });
 }
 
 export function startedLessons(workspace: Workspace): Promise<string[]> {

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { problemOf, SluiceError } from '../../../operators/core/problem';
-import type { Parameter } from '../../../operators/core/process';
 import { broken } from '../../../operators/core/saved-json';
 import { identifier } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
@@ -10,18 +9,12 @@ import { applyChanges, type Lesson } from '../../contract/lesson-format';
 import { explainFor } from '../../formats/file-errors';
 import { writeWhole } from '../../formats/whole-file';
 import { filesAreaPath } from '../../stores/files/files-area';
-import {
-  DocumentFiles,
-  readDocument,
-  type DocumentKind,
-} from '../../stores/workspace/document-files';
-import { NOTEBOOKS } from '../../stores/workspace/notebook-files';
+import { DocumentFiles, readDocument } from '../../stores/workspace/document-files';
 import { portablePath } from '../../stores/workspace/paths';
-import { PROCESSES } from '../../stores/workspace/process-files';
 import { claim, folderOf, removeBelongings } from './belongings';
 import type { Desk } from './desk';
 import { readProgress, saveProgress, type Progress } from './progress';
-import { locate, type OpenLesson } from './shelf';
+import { kindOf, locate, type OpenLesson } from './shelf';
 
 /** Puts a lesson's data and documents in the workspace. */
 class SetUp {
@@ -78,9 +71,7 @@ class SetUp {
   /** Gives the path of the student's copy, whose file parameters lead to the lesson's folder. */
   async document({ name, file, set }: Lesson['documents'][number]): Promise<string> {
     const { workspace } = this.desk.resources;
-    const kind: DocumentKind<{ parameters: Parameter[] }> = file.endsWith(PROCESSES.suffix)
-      ? PROCESSES
-      : NOTEBOOKS;
+    const kind = kindOf(file);
     const source = await locate(this.open, file);
     const document = await readDocument(kind, source);
     applyChanges(document, set);

@@ -3,6 +3,7 @@ import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { z } from 'zod';
 import { SluiceError } from '../../../operators/core/problem';
+import type { Parameter } from '../../../operators/core/process';
 import { broken, checkHeading } from '../../../operators/core/saved-json';
 import { listed, quoted } from '../../../operators/core/wording';
 import {
@@ -14,7 +15,10 @@ import {
 } from '../../contract/lesson-format';
 import { byName } from '../../formats/name-order';
 import { readText } from '../../formats/text-file';
+import type { DocumentKind } from '../../stores/workspace/document-files';
+import { NOTEBOOKS } from '../../stores/workspace/notebook-files';
 import { isInside } from '../../stores/workspace/paths';
+import { PROCESSES } from '../../stores/workspace/process-files';
 import type { Resources } from '../resources';
 
 export const LESSONS_FOLDER = 'lessons';
@@ -94,6 +98,13 @@ function parseLesson(json: unknown, name: string): Lesson {
   throw broken(name, `${where || 'at the top'}, ${message}.`);
 }
 
+export function filesOf({ files, tables, triples, documents }: Lesson): string[] {
+  return [...files, ...Object.values(tables), ...triples, ...documents.map(({ file }) => file)];
+}
+
+export const kindOf = (document: string): DocumentKind<{ parameters: Parameter[] }> =>
+  document.endsWith(PROCESSES.suffix) ? PROCESSES : NOTEBOOKS;
+
 export async function readLesson(shelved: Shelved): Promise<OpenLesson> {
   const name = path.basename(shelved.file);
   // The id also names the lesson's folder, where * or ? would match those of others.
@@ -102,12 +113,7 @@ export async function readLesson(shelved: Shelved): Promise<OpenLesson> {
   const text = await readText(await locate(shelved, name));
   const json = checkHeading(text, name, 'lesson', LESSON_FORMAT, LESSON_VERSION);
   const lesson = parseLesson(json, name);
-  const documents = lesson.documents.map(({ file }) => file);
-  await Promise.all(
-    [...lesson.files, ...Object.values(lesson.tables), ...lesson.triples, ...documents].map(
-      (named) => locate(shelved, named),
-    ),
-  );
+  await Promise.all(filesOf(lesson).map((named) => locate(shelved, named)));
   return { ...shelved, lesson };
 }
 

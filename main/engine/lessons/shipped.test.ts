@@ -1,5 +1,6 @@
 import { readdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useEngine } from '../../../testing/engine';
 import { lessonIn } from '../../../testing/lessons';
@@ -71,13 +72,19 @@ test.each(LESSONS)(
   60_000,
 );
 
-test('all ten fit in one workspace, beside the tutorials’ own names', async () => {
+test('all ten fit in one workspace in any order, beside the tutorials’ own names', async () => {
   await sluice.sql('CREATE TABLE trucks AS SELECT 1 AS n; CREATE TABLE movies AS SELECT 2 AS n');
-  for (const id of LESSONS) await lessonIn(sluice, id).start();
+  const [order = []] = fc.sample(fc.shuffledSubarray(LESSONS, { minLength: LESSONS.length }), 1);
+  for (const id of order) {
+    const lesson = lessonIn(sluice, id);
+    for (const step of (await lesson.start()).lesson.steps) await lesson.play(step.id);
+  }
   const all = await sluice.engine.call('lesson.list', {});
-  expect(all.map(({ done }) => done)).toEqual(LESSONS.map(() => 0));
+  expect(all.map(({ id, done }) => [id, done])).toEqual(all.map(({ id, steps }) => [id, steps]));
+  // Nothing in them is taken for a password or a full path.
+  expect((await sluice.engine.call('handOut.plan', {})).notices).toEqual([]);
   expect(await sluice.sql('FROM trucks, movies')).toEqual([[1, 2]]);
-}, 60_000);
+}, 120_000);
 
 test('a student’s own wording passes, and their mistakes are named', async () => {
   const trucks = lessonIn(sluice, 'trucks');

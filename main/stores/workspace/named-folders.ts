@@ -7,7 +7,7 @@ export const isTaken = (folder: string): boolean => !!lstatSync(folder, { throwI
 export function namedFolders(parent: string, name: string): { taken: string[]; free: string } {
   const plain = name.replace(/^\.+|[. ]+$/g, '') || 'Untitled';
   const taken: string[] = [];
-  let free = path.join(parent, plain);
-  while (isTaken(free)) free = path.join(parent, `${plain} ${taken.push(free) + 1}`);
+  let free = path.resolve(parent, plain);
+  while (isTaken(free)) free = path.resolve(parent, `${plain} ${taken.push(free) + 1}`);
   return { taken, free };
 }
