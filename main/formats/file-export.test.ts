@@ -117,6 +117,36 @@ test.each(['parquet', 'avro'])(
   },
 );
 
+test('CSV carries NaN, infinity, rows without values, and text that looks like dates', async () => {
+  const file = await exported(
+    `FROM (VALUES ('25/04/2022', 'nan'::DOUBLE, '7'), (NULL, NULL, NULL), ('03/04/2022', 'inf', ''), ('', '-inf', '8'), (NULL, 0.1, NULL), (NULL, NULL, NULL)) v(d, x, t)`,
+    't.csv',
+  );
+  expect(readFileSync(file, 'utf8')).toBe(
+    '"d",x,t\n"25/04/2022",-NaN,"7"\n,"",\n"03/04/2022",inf,""\n"",-inf,"8"\n,0.1,\n,"",\n',
+  );
+  const [back, before] = [await imported(file), await sluice.run(chain(query('FROM t')))];
+  expect([back.types, back.rows]).toEqual([before.types, before.rows]);
+  expect(back.notices.join()).not.toContain('blank');
+  for (const [values, rows] of [
+    [`(1), (NULL), (2), (NULL)`, [1, null, 2, null]],
+    [`('a'), (''), ('b')`, ['a', '', 'b']],
+  ] as const)
+    expect(
+      (await imported(await exported(`FROM (VALUES ${values}) v(n)`, 't.csv'))).rows.flat(),
+    ).toEqual(rows);
+});
+
+test.each([
+  ['a spreadsheet', 'n,day\n1,2023-07-01 09:00:00\n,\n'],
+  ['quoted text', '"n","day"\n1,"2023-07-01 09:00:00"\n"",""\n'],
+  ['quoted dates', 'n,day\n1,"2023-07-01 09:00:00"\n,""\n'],
+  ['quoted spaces', 'n,"the day"\n1,"2023-07-01 09:00:00"\n"",""\n'],
+])('the habits of other programs mark neither text nor rows: %s', async (_, text) => {
+  const { types, rows } = await imported(sluice.file('t.csv', text));
+  expect([types, rows]).toEqual([['BIGINT', 'TIMESTAMP'], [[1, '2023-07-01 09:00:00']]]);
+});
+
 test('CSV guards what a spreadsheet would run, and nothing else', async () => {
   const sql = `SELECT unnest(['=1+1', '@SUM(A1)', '-5', '@ann hi!', '''=x']) AS "=h"`;
   expect(readFileSync(await exported(sql, 't.csv'), 'utf8')).toBe(

@@ -232,7 +232,13 @@ export class CsvTable {
         FROM ${texts} WHERE reason IS NOT NULL`);
       await this.stopOnRejects(session, targets.rejects);
     }
-    const isBlank = this.options.keepBlankRows ? 'false' : isBlankRow(columns.length);
+    const looksBlank = this.options.keepBlankRows ? 'false' : isBlankRow(columns.length);
+    const cells = columns.map((_, index) => cell(index)).join(', ');
+    const isMarked =
+      this.layout.quotesSparingly && !this.layout.quotesAll
+        ? `list_contains([${cells}], '')`
+        : 'false';
+    const isBlank = `if(${looksBlank}, NOT ${isMarked}, false)`;
     const guarded = await this.countGuarded(session, texts, columns);
     const asText = (text: string): string => {
       const bare = guarded ? unguardedSql(text) : text;
@@ -242,9 +248,14 @@ export class CsvTable {
       ${createTable(targets.rows)} AS
       SELECT ${convertedColumns(columns, asText).join(', ')}
       FROM ${texts} WHERE NOT ${isBlank} AND ${reason ?? 'NULL'} IS NULL`);
+    const [{ blank, marked } = { blank: 0, marked: 0 }] = await session.rows<
+      Record<'blank' | 'marked', number>
+    >(
+      `SELECT count(*)::INTEGER AS blank, count(*) FILTER (${isMarked})::INTEGER AS marked FROM ${texts} WHERE ${looksBlank}`,
+    );
+    // DuckDB skips empty lines itself, so only the layout has seen those.
     const hasBlankRows =
-      !this.options.keepBlankRows &&
-      (this.layout.hasBlankRows || (await countOf(session, `${texts} WHERE ${isBlank}`)) > 0);
+      !this.options.keepBlankRows && (blank > marked || (this.layout.hasBlankRows && marked === 0));
     return [
       ...(hasBlankRows ? [BLANK_ROWS] : []),
       ...(guarded ? [apostrophesDropped(guarded)] : []),

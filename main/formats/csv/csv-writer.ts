@@ -4,24 +4,29 @@ import { notice } from '../../../operators/core/problem';
 import { aliased, identifier, identifiers, literal } from '../../../operators/core/sql';
 import { counted } from '../../../operators/core/wording';
 import { cellTextSql, compressionOf, copySql, countWhere, isNested } from '../export-values';
+import { NOT_A_NUMBER } from '../typing/number-readings';
 import type { Writer, Writing } from '../writer';
 import { checkSeparator } from './dialect';
 import { guarded, guardedSql, needsGuardSql } from './formula-guard';
-import { passesForValues } from './quoted-text';
+import { passesFor } from './quoted-text';
 
 const ROWS_LOOKED_AT = 400;
+const TYPED = /^(number|date|time|boolean)$/;
 
-/** The columns of text that an import would take for numbers, going by their first rows. */
-async function passingForValues({ session, from, columns }: Writing): Promise<string[]> {
+/** The columns of text that an import would take for numbers or dates, going by their first rows. */
+async function lookalikes({ session, from, columns }: Writing): Promise<Map<string, string>> {
   const texts = columns.filter(({ type }) => familyOf(type) === 'text');
-  if (texts.length === 0) return [];
+  if (texts.length === 0) return new Map();
   const cells = `[${texts.map(cellTextSql).join(', ')}]`;
   const rows = await session.rows<{ cells: (string | null)[] }>(
     `SELECT ${cells} AS cells FROM ${from} LIMIT ${ROWS_LOOKED_AT}`,
   );
-  return texts
-    .filter((_, at) => passesForValues(rows.map((row) => row.cells[at] ?? undefined)))
-    .map(({ name }) => name);
+  return new Map(
+    texts.flatMap(({ name }, at) => {
+      const kind = passesFor(rows.map((row) => row.cells[at] ?? undefined));
+      return kind ? [[name, kind] as const] : [];
+    }),
+  );
 }
 
 /** Missing values are written as nothing, and empty text as `""`. */
@@ -36,13 +41,26 @@ export const writeCsv: Writer = async (writing) => {
       ? 0
       : await countWhere(writing, `list_bool_or([${tests.join(', ')}])`);
   const written = (name: string): string => (bareFormulas ? name : guarded(name));
-  const items = columns.map((column) => {
-    const value = isNested(column.type) ? cellTextSql(column) : identifier(column.name);
-    const safe = formulas && texts.includes(column) ? guardedSql(cellTextSql(column)) : value;
-    return aliased(safe, written(column.name));
+  const isEmpty = columns.map(({ name }) => `${identifier(name)} IS NULL`).join(' AND ');
+  const empties = await countWhere(writing, 'COLUMNS(*) IS NULL');
+  // In a column that is not text, `""` is missing too, and tells the row from a blank one.
+  const marker = empties ? columns.find(({ type }) => TYPED.test(familyOf(type))) : undefined;
+  const items: string[] = [];
+  for (const column of columns) {
+    const [name, text] = [identifier(column.name), cellTextSql(column)];
+    let sql = isNested(column.type) ? text : name;
+    if (formulas && texts.includes(column)) sql = guardedSql(text);
+    if (/^(DOUBLE|FLOAT)$/.test(column.type) && (await countWhere(writing, `isnan(${name})`)))
+      sql = `if(isnan(${name}), '${NOT_A_NUMBER}', ${text})`;
+    if (column === marker) sql = `if(${isEmpty}, '', CAST(${sql} AS VARCHAR))`;
+    items.push(aliased(sql, written(column.name)));
+  }
+  const kinds = await lookalikes(writing);
+  const ambiguous = [...kinds.keys()].map(written);
+  const header = Papa.unparse([namesOf(columns).map(written)], {
+    delimiter: separator,
+    quotes: columns.map(({ name }) => kinds.get(name) === 'dates'),
   });
-  const ambiguous = (await passingForValues(writing)).map(written);
-  const header = Papa.unparse([namesOf(columns).map(written)], { delimiter: separator });
   // DuckDB's own header would have those quotes too, and look like a habit of quoting.
   const quoting = [
     `force_quote (${identifiers(ambiguous)})`,
@@ -62,7 +80,7 @@ export const writeCsv: Writer = async (writing) => {
     ),
   );
 
-  const blanks = await countWhere(writing, `COLUMNS(*) IS NULL`);
+  const blanks = marker ? 0 : empties;
   const blank = notice(
     'blank-rows',
     `${counted(blanks, 'row')} without any value will look blank.`,

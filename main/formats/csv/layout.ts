@@ -28,7 +28,9 @@ export interface Layout extends Dialect {
   /** Every cell is in quotes, so `""` is how a missing value is written, not empty text. */
   quotesAll: boolean;
   hasHeader: boolean;
-  /** Columns whose numbers are marked as text by their quotes. */
+  /** Quotes stand only where they say something, so a row with `""` is no blank one. */
+  quotesSparingly: boolean;
+  /** Columns whose numbers or dates are marked as text by their quotes. */
   quotedAsText: number[];
   /** The first rows of data. */
   sample: Row[];
@@ -217,11 +219,13 @@ export function detectLayout(head: string, isWhole: boolean, options: ReadOption
   const skip = start + Number(hasHeader);
   const data = rows.slice(skip);
   const header = withoutTrailingBlanks(hasHeader ? first : first.map(() => ''), data);
+  const marked = hasHeader ? quotedAsText(head, dialect, start, rows.length) : undefined;
   return {
     ...dialect,
     skip,
     hasHeader,
-    quotedAsText: hasHeader ? quotedAsText(head, dialect, start, rows.length) : [],
+    quotedAsText: marked ?? [],
+    quotesSparingly: marked !== undefined,
     quotesAll: quotesEveryCell(head, dialect, start),
     names: columnNames(options.keepApostrophes ? header : header.map(unguarded), notices),
     padded: first.length > 1 && first.slice(1).every((cell) => cell.startsWith(' ')),

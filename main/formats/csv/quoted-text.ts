@@ -3,23 +3,24 @@ import { evidenceIn, firstFitting } from '../typing/column-typing';
 import { isBlank, parseRows, type Dialect } from './dialect';
 
 // CSV has no types, so the text 1.50 would come back as the number 1.5. Export puts such a column
-// in quotes that nothing else calls for, and import takes those as a sign of text.
+// in quotes that nothing else calls for, and import takes those as a sign of text. Many programs
+// quote their dates, so text that looks like dates has its column's name in quotes as well.
 
 const MARK = '\uE000';
 
-/** Whether a column of these cells would be read as numbers, or as true and false. */
-export function passesForValues(cells: (string | undefined)[]): boolean {
+/** What a column of these cells would be read as, if not as text. */
+export function passesFor(cells: (string | undefined)[]): 'values' | 'dates' | undefined {
   const kind = firstFitting(evidenceIn(cells))?.kind;
-  return kind === 'integer' || kind === 'number' || kind === 'boolean';
+  return kind && (/^(date|time)/.test(kind) ? 'dates' : 'values');
 }
 
-/** Columns of such cells that all have needless quotes, in a file that does not quote by habit. */
+/** The columns that quotes mark as text. Nothing for a file that quotes by habit, whose quotes say nothing. */
 export function quotedAsText(
   head: string,
   dialect: Dialect,
   headerRow: number,
   rows: number,
-): number[] {
+): number[] | undefined {
   if (dialect.quote !== '"' || !head.includes('"')) return [];
   const separator = escapeRegExp(dialect.separator);
   const needless = new RegExp(
@@ -31,15 +32,20 @@ export function quotedAsText(
     dialect,
     rows,
   ).rows.slice(headerRow);
-  if (header.some((cell) => cell.startsWith(MARK))) return [];
+  const isQuoted = (cell = ''): boolean => cell.startsWith(MARK);
+  if (header.every(isQuoted)) return undefined;
   const data = body.filter((row) => !isBlank(row));
-  const cellsAt = (column: number): string[] => data.flatMap((row) => row[column] || []);
-  const quoted = [...header.keys()].filter((column) =>
-    cellsAt(column).every((cell) => cell.startsWith(MARK)),
-  );
-  const signs = quoted.filter((column) =>
-    passesForValues(cellsAt(column).map((cell) => cell.slice(1))),
-  );
-  const isHabit = quoted.some((column) => !signs.includes(column) && cellsAt(column).length > 0);
-  return isHabit ? [] : signs;
+  const signs: number[] = [];
+  for (const [column, name] of header.entries()) {
+    const cells = data.flatMap((row) => row[column] || []);
+    const areQuoted = cells.length > 0 && cells.every(isQuoted);
+    if (!areQuoted && !isQuoted(name)) continue;
+    const kind = areQuoted && passesFor(cells.map((cell) => cell.slice(1)));
+    // Some programs quote whatever has a space.
+    const isForSpaces = [name, ...cells].every((cell) => cell.includes(' '));
+    if (kind !== (isQuoted(name) ? 'dates' : 'values') || (isQuoted(name) && isForSpaces))
+      return undefined;
+    signs.push(column);
+  }
+  return signs;
 }

@@ -56,6 +56,19 @@ function doubles(mark: Mark, wholePart: string, prepare: (text: string) => strin
   };
 }
 
+/** Plain NaN is many programs' mark for a missing value. They all read this one as not a number too. */
+export const NOT_A_NUMBER = '-NaN';
+const NON_FINITE = `-?inf|${NOT_A_NUMBER}|-nan`;
+
+function withNonFinite(reading: Reading): Reading {
+  return {
+    ...reading,
+    pattern: `${reading.pattern}|${NON_FINITE}`,
+    isExact: (text) =>
+      `(regexp_full_match(${text}, '${NON_FINITE}') OR ${reading.isExact?.(text)})`,
+  };
+}
+
 function decimalReadings(mark: Mark): Reading[] {
   const prepare = (text: string): string => normalized(mark, text);
   const exact = EXACT_SCALES.map((scale): Reading => ({
@@ -108,6 +121,7 @@ export const NUMBER_READINGS: Reading[] = [
   },
   ...decimalReadings('.'),
   ...decimalReadings(','),
+  withNonFinite(doubles('.', whole(15), (text) => text)),
   {
     kind: 'integer',
     type: 'BIGINT',
