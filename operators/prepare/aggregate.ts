@@ -17,7 +17,7 @@ export const aggregate = defineOperator({
   summary: 'Makes one row for each group, with counts, sums and other summaries.',
   help: [
     'Rows with equal values in the “Group by” columns form a group; with none chosen, the whole table is one. Groups come out sorted by those columns.',
-    'Missing values are left out of every summary except “Count rows” and “List”. The standard deviation is that of a sample.',
+    'Missing values are left out of every summary except “Count rows” and “List”. The standard deviation is that of a sample. A median of whole numbers that is too large to be exact, from about 4.5e15, stops the run: convert the column to an exact decimal first.',
   ],
   inputs: ONE_INPUT,
   outputs: ONE_OUTPUT,

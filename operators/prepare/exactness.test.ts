@@ -48,6 +48,30 @@ test('the median of decimals is not cut to their places', async () => {
   ]);
 });
 
+test('a median is exact or refused, in Aggregate and in Window', async () => {
+  const medians = [{ function: 'median', column: 'n' }];
+  const [whole, moving] = [{ summaries: medians }, { columns: medians, frame: 'group' }];
+  for (const [type, settings] of [
+    ['aggregate', whole],
+    ['window', moving],
+  ] as const) {
+    expect((await failure(values(IDS, type, settings))).message).toContain(
+      'Convert the column to an exact decimal',
+    );
+    const decimal: [string, object] = [
+      'convert-type',
+      { columns: ['n'], to: 'decimal', places: 0 },
+    ];
+    expect((await sluice.rows(chain(query(IDS), decimal, [type, settings])))[0]!.at(-1)).toBe(
+      '9007199254740992.5',
+    );
+    expect(
+      (await values('SELECT unnest([1, 2, 3, 9007199254740993]) AS n', type, settings)).at(-1),
+    ).toBe(2.5);
+    expect((await values('SELECT unnest([1.01, 1.02]) AS n', type, settings)).at(-1)).toBe('1.015');
+  }
+});
+
 test('Join rounds no key', async () => {
   const joined = (left: string, right: string) =>
     sluice.rows(

@@ -2,7 +2,7 @@ import { familyOf, namesOf, FAMILY_WORDS, type Column } from '../core/columns';
 import { field, type SettingsOf } from '../core/fields';
 import { SluiceError } from '../core/problem';
 import type { Item } from '../core/projection';
-import { identifier, identifiers, numbered, ROW_NUMBER } from '../core/sql';
+import { identifier, identifiers, literal, numbered, ROW_NUMBER } from '../core/sql';
 import { quoted } from '../core/wording';
 
 const FUNCTIONS = {
@@ -25,13 +25,24 @@ export function medianOf(column: string, type: string): string {
   return `median(${scale ? `CAST(${column} AS DECIMAL(38,${Math.min(38, Number(scale) + 1)}))` : column})`;
 }
 
-const SQL: Record<Summary, (column: string, type: string) => string> = {
+/** From here up, a double holds neither every half nor, soon, every whole number. */
+const LARGEST_EXACT_MEDIAN = 2 ** 52;
+
+/** The median of whole numbers is a double, so one that may have been rounded stops the run. */
+export function exactMedianOf({ name, type }: Column, over = ''): string {
+  const median = `${medianOf(identifier(name), type)} ${over}`.trim();
+  if (!/^(U?(BIG|HUGE)INT|BIGNUM)$/.test(type)) return median;
+  const words = `The median of ${quoted(name)} has too many digits to be exact as a number. Convert the column to an exact decimal first.`;
+  return `CASE WHEN abs(${median}) >= ${LARGEST_EXACT_MEDIAN} THEN error(${literal(words)}) ELSE ${median} END`;
+}
+
+const SQL: Record<Summary, (sql: string, column: Column) => string> = {
   rows: () => 'count(*)',
   count: (column) => `count(${column})`,
   distinct: (column) => `count(DISTINCT ${column})`,
   sum: (column) => `sum(${column})`,
   mean: (column) => `avg(${column})`,
-  median: medianOf,
+  median: (_, column) => exactMedianOf(column),
   min: (column) => `min(${column})`,
   max: (column) => `max(${column})`,
   deviation: (column) => `stddev_samp(${column})`,
@@ -66,7 +77,7 @@ export function summaryItems(summaries: Summaries): Item[] {
   return summaries.map(({ function: summary, column, name }, index) => {
     checkArithmetic(summary, column, index);
     return {
-      sql: SQL[summary](identifier(column?.name ?? ''), column?.type ?? ''),
+      sql: SQL[summary](identifier(column?.name ?? ''), column ?? { name: '', type: '' }),
       name: name || (column ? `${summary}_${column.name}` : 'count'),
     };
   });

@@ -6,6 +6,7 @@ import { SluiceError } from '../core/problem';
 import { itemOf, selectList } from '../core/projection';
 import { identifier, ROW_NUMBER } from '../core/sql';
 import { inIncomingOrder, overClause, orderKeys, SORT_KEY } from './row-order';
+import { exactMedianOf } from './summaries';
 
 /** Each key is also the name of a DuckDB function. */
 const FUNCTIONS = {
@@ -92,9 +93,13 @@ export const windowColumns = defineOperator({
       const parts = column
         ? [identifier(column.name), ...(SHIFTS.includes(kind) ? [distance] : [])]
         : [];
+      const over = overClause(groupBy, windowOf(kind));
       return {
         name: name || (column ? `${kind}_${column.name}` : kind),
-        sql: `${kind}(${parts.join(', ')}) ${overClause(groupBy, windowOf(kind))}`,
+        sql:
+          column && kind === 'median'
+            ? exactMedianOf(column, over)
+            : `${kind}(${parts.join(', ')}) ${over}`,
       };
     });
     const list = selectList([...input().columns.map(itemOf), ...added], ['columns']);
