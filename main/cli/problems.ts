@@ -1,4 +1,5 @@
 import type { Problem } from '../../operators/core/problem';
+import { withoutPasswords } from '../../operators/core/redaction';
 import { lineAndColumn } from '../../operators/core/wording';
 import { printable } from './output';
 
@@ -24,15 +25,17 @@ export function describeProblem({ severity, message, hint }: Problem, place?: st
   );
 }
 
-/** A problem in a script, with its line and a mark under the place. */
+/** A problem in a script, with its line and a mark under the place, unless that line holds a password. */
 export function describeInScript(problem: Problem, script: string, source: string): string {
   if (!problem.span) return describeProblem(problem, source);
   const { start, end } = problem.span;
   const { line, column } = lineAndColumn(script, start);
-  const text = (script.split(/\r\n?|\n/)[line - 1] ?? '').replaceAll('\t', ' ');
+  const written = script.split(/\r\n?|\n/)[line - 1] ?? '';
+  const heading = describeProblem(problem, `${source}, line ${line}, column ${column}`);
+  if (!withoutPasswords(script).includes(written)) return heading;
+  const text = written.replaceAll('\t', ' ');
   const from = Math.max(0, column - 60);
   const shown = printable(text.slice(from, from + 120));
   const mark = '^'.repeat(Math.max(1, Math.min(end - start, shown.length - (column - 1 - from))));
-  const heading = describeProblem(problem, `${source}, line ${line}, column ${column}`);
   return `${heading}\n\n  ${shown}\n  ${' '.repeat(column - 1 - from)}${mark}`;
 }

@@ -24,6 +24,11 @@ const program = new Command('sluice')
   )
   .option('--json', 'print one result as JSON')
   .configureHelp({ showGlobalOptions: true })
+  // What follows a mistaken option may be a password.
+  .configureOutput({
+    outputError: (text, write) =>
+      write(text.replace(/(unknown option '(?:-[^-]|--[^=]*(?==)))[^]*'/, "$1'")),
+  })
   .exitOverride();
 addRunCommand(program);
 addTransferCommands(program);

@@ -60,6 +60,12 @@ function unknownFlag(tool: Tool, name: string): SluiceError {
   const flag = name.startsWith('D') ? '-D' : spelledFlag(name);
   if (lacking) return usage(`Sluice does not support Sqoop’s ${flag}.`, lacking[1] || undefined);
   const [similar] = similarNames(name, [...flagsOf(tool).keys()]);
+  // It may be a password, joined to its flag as MySQL's client takes it.
+  if (/^p/i.test(name) && (!similar || name.startsWith('password')))
+    return usage(
+      `sqoop ${tool} has no such flag beginning with ${name.startsWith('password') ? '--password' : `-${name[0]}`}.`,
+      'Give a password as --password PASSWORD, or have it asked for with -P alone.',
+    );
   return usage(
     `sqoop ${tool} has no flag ${flag}.`,
     `${similar ? `Did you mean ${spelledFlag(similar)}? ` : ''}sqoop help ${tool} lists its flags.`,
@@ -120,7 +126,10 @@ export function withoutProgram(words: readonly string[]): string[] {
 export function toolNamed(name: string): Tool {
   if (isTool(name)) return name;
   throw usage(
-    `There is no Sqoop tool ${quoted(name)} in Sluice.`,
+    // Anything else may be a flag or a URL with a password.
+    /^[a-z][a-z-]*$/i.test(name)
+      ? `There is no Sqoop tool ${quoted(name)} in Sluice.`
+      : 'A command must begin with its tool.',
     `The tools are ${listed(Object.keys(TOOLS))}.`,
   );
 }
