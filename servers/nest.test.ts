@@ -192,6 +192,26 @@ describe.each(SERVERS)('on %s', (on) => {
     expect([await tables(), await rowsOf('people')]).toEqual(before);
   });
 
+  test.skipIf(on === 'sqlite')(
+    'Store drops no spaces that run past a varchar’s length',
+    async () => {
+      await ask('CREATE TABLE codes (code varchar(2))');
+      const storing = (code: string) =>
+        sluice.run(
+          nested(
+            [query(`SELECT '${code}' AS code FROM in1 LIMIT 1`), store('codes', 'append')],
+            from('plain'),
+          ),
+        );
+      expect((await failure(storing('ab '))).message).toContain(
+        'cannot hold one of the values unchanged',
+      );
+      await storing('a ');
+      expect(await ask('SELECT code FROM codes')).toEqual([['a ']]);
+      await ask('DROP TABLE codes');
+    },
+  );
+
   const upsert = (rows: string) =>
     nested([['create-table', { rows }], store('people', 'upsert', ['name'])]);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { useEngine } from '../testing/engine';
+import { failure, useEngine } from '../testing/engine';
 import { chain } from '../testing/processes';
 import { connectTo } from './support/servers';
 import { useDatabase } from './support/transfers';
@@ -168,6 +168,7 @@ describe.each(['postgres', 'mariadb'] as const)('%s', (name) => {
       ['float(24)', '16777217', '0.1'],
       ['double precision', '9007199254740993', '9007199254740992'],
       ['varchar(2)', 'abc', 'ab'],
+      ['varchar(2)', 'ab ', '😀 '],
       ['smallint', '40000', '-1'],
       ['date', '2023-07-01 09:00:00', '2023-07-01 00:00:00'],
       ['date', '03/04/2022', '2022-04-03'],
@@ -175,6 +176,10 @@ describe.each(['postgres', 'mariadb'] as const)('%s', (name) => {
       [moment, '2023-07-01 09:00:00+02', '2023-07-01T09:00:00Z'],
       ...(name === 'postgres'
         ? [
+            ['varchar(2)[]', '"{""ab ""}"', '"{""a "",b}"'],
+            ['interval day', '1 day 02:00:00', '1 year 2 mons 3 days'],
+            ['interval hour to minute', '02:30:15', '1 day -02:30:00'],
+            ['interval(1)', '00:00:01.25', '00:00:01.20'],
             ['money', '1.239', '1.230'],
             ['numeric(4,1)[]', '"{1,1.25}"', '"{1,1.20}"'],
             ['time(0)[]', '{09:00:00.6}', '{09:00:00}'],
@@ -193,6 +198,36 @@ describe.each(['postgres', 'mariadb'] as const)('%s', (name) => {
       );
       await db.sqoop.run('export @ --table t --export-dir good');
       expect(await db.lines('SELECT count(v) FROM t')).toEqual(['1']);
+    });
+
+    test('nor do spaces past a varchar’s length go from a table', async () => {
+      await db.run('DROP TABLE IF EXISTS t', 'CREATE TABLE t (v varchar(2))');
+      const write = async (text: string) => {
+        await sluice.sql(`CREATE OR REPLACE TABLE texts AS SELECT '${text}' AS v`);
+        return db.sqoop.run('export @ --table t --hcatalog-table texts');
+      };
+      for (const text of ['ab ', 'abc'])
+        expect((await failure(write(text))).message).toMatch(/^Nothing was written to “t”/);
+      await write('a ');
+      expect(await db.lines('SELECT v FROM t')).toEqual(['a ']);
+    });
+
+    test.runIf(name === 'postgres')('nor what a domain would round or cut', async () => {
+      await db.run(
+        'CREATE DOMAIN price AS numeric(5,1)',
+        'CREATE DOMAIN cost AS price',
+        'CREATE DOMAIN code AS varchar(2)',
+        'CREATE TABLE d (v cost, c code)',
+      );
+      for (const [row, declared] of [
+        ['2.75,a', 'numeric(5,1)'],
+        ['2.5,ab ', 'character varying(2)'],
+      ] as const) {
+        sluice.file('files/bad', `${row}\n`);
+        expect((await db.sqoop.fails('export @ --table d --export-dir bad')).message).toContain(
+          declared,
+        );
+      }
     });
   });
 });

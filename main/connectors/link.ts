@@ -83,6 +83,12 @@ export function decimalOf(precision: number, scale: number): Omit<RemoteColumn, 
   return fits ? { type: `DECIMAL(${precision},${scale})` } : UNSIZED;
 }
 
+/** The length of a varchar, or of each in an array. A server drops the spaces that run past it. */
+export function lengthLimitOf(declared: string): number | undefined {
+  const limit = /^(?:character varying|varchar)\((\d+)\)/.exec(declared)?.[1];
+  return limit === undefined ? undefined : Number(limit);
+}
+
 /** Reads catalog rows of a name, a type, whether it may be missing (1 or 0), and a place in the key. */
 export function declaredColumns(rows: RemoteRow[]): DeclaredColumn[] {
   return rows.map(([name, declared, nullable, keyPlace]) => ({

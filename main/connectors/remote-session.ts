@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dottedName, type RemoteName, type SqlKind } from '../../operators/core/connection';
-import { cancelled, SluiceError } from '../../operators/core/problem';
+import { cancelled, problemOf, SluiceError } from '../../operators/core/problem';
 import { remoteTableSql, SPELLINGS, type Spelling } from '../../operators/core/remote-sql';
 import { quoted } from '../../operators/core/wording';
 import { drain } from './link';
@@ -44,6 +44,24 @@ export class RemoteSession {
   /** The same connection, for cleaning up after a cancel. It gives the server a few seconds. */
   get unstoppable(): RemoteSession {
     return new RemoteSession(this.link, AbortSignal.timeout(CANCEL_TIMEOUT_MS));
+  }
+
+  /**
+   * For a statement that must not be stopped halfway, such as COMMIT. It takes as long as it needs, but
+   * a cancel leaves it only a few seconds, and then its outcome is not known.
+   */
+  async finish(sql: string): Promise<void> {
+    let impatience: NodeJS.Timeout | undefined;
+    const wait = (): void =>
+      void (impatience = setTimeout(() => void this.close(), CANCEL_TIMEOUT_MS));
+    if (this.signal.aborted) wait();
+    this.signal.addEventListener('abort', wait);
+    try {
+      await new RemoteSession(this.link, new AbortController().signal).run(sql);
+    } finally {
+      this.signal.removeEventListener('abort', wait);
+      clearTimeout(impatience);
+    }
   }
 
   /** Runs one statement, and hands over its rows as they come. Leaving early stops the server. */
@@ -185,7 +203,11 @@ export class RemoteSession {
   private async interrupt(ended: AbortSignal): Promise<void> {
     const impatience = setTimeout(() => void this.link.close(), CANCEL_TIMEOUT_MS);
     while (!ended.aborted && this.link.isOpen) {
-      await this.link.cancel().catch(() => undefined);
+      await this.link.cancel().catch((error: unknown) => {
+        // A server that does not even answer a cancel is not worth the rest of the wait.
+        if (problemOf(error).code === 'no-answer' && this.kind !== 'hive') return this.link.close();
+        return undefined;
+      });
       await sleep(CANCEL_REPEAT_MS, undefined, { signal: ended }).catch(() => undefined);
     }
     clearTimeout(impatience);

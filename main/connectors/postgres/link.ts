@@ -154,8 +154,14 @@ export class PostgresLink implements Link {
   }
 
   async declarations(ask: Ask, table: RemoteName): Promise<DeclaredColumn[]> {
+    // A domain's name would hide the length or the places that it has.
     const query = `
-      SELECT a.attname, format_type(a.atttypid, a.atttypmod), (NOT a.attnotnull)::int, array_position(k.conkey, a.attnum)
+      SELECT a.attname, (
+        WITH RECURSIVE types(id, modifier, depth) AS (
+          SELECT a.atttypid, a.atttypmod, 0 UNION ALL
+          SELECT typbasetype, typtypmod, depth + 1 FROM types JOIN pg_type ON oid = id AND typtype = 'd')
+        SELECT format_type(id, modifier) FROM types ORDER BY depth DESC LIMIT 1
+      ), (NOT a.attnotnull)::int, array_position(k.conkey, a.attnum)
       FROM pg_attribute a LEFT JOIN pg_constraint k ON k.conrelid = a.attrelid AND k.contype = 'p'
       WHERE a.attrelid = to_regclass($1) AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum`;
     return declaredColumns(await ask(query, [remoteTableSql(this.kind, table)]));

@@ -44,6 +44,33 @@ describe('import', () => {
     expect(sqoop.lines('a')).toEqual(['\\N\tink,"blue"', '2\tNA']);
   });
 
+  test.each(['--append', '--incremental lastmodified --check-column at --merge-key what'])(
+    '%s adds no other fields to a folder of text',
+    async (mode) => {
+      const command = `import @ --table events -m 1 ${mode}`;
+      await sqoop.run(command);
+      const before = sqoop.text('events');
+      await remote(`INSERT INTO events VALUES ('c', '2024-01-03 09:00:00')`);
+      expect((await sqoop.fails(`${command} --columns at,what`)).message).toBe(
+        '/events holds the columns what, at, so rows of at, what cannot be added.',
+      );
+      expect((await sqoop.fails(`${command} --fields-terminated-by ';'`)).message).toMatch(
+        /^These rows cannot be added to \/events.*1 field for 2 columns/,
+      );
+      await remote('ALTER TABLE events ADD COLUMN who TEXT');
+      expect((await sqoop.fails(command)).code).toBe('other-columns');
+      expect(sqoop.text('events')).toBe(before);
+      await sqoop.run(`${command} --columns what,at`);
+      expect(sqoop.lines('events').at(-1)).toBe('c,2024-01-03 09:00:00');
+    },
+  );
+
+  test('nor to text that another program wrote', async () => {
+    sluice.file('files/events/part-m-00000', 'a,b,c\n');
+    expect((await sqoop.fails('import @ --table events -m 1 --append')).code).toBe('other-columns');
+    expect(sqoop.parts('events')).toEqual(['part-m-00000']);
+  });
+
   test('keeps a folder that exists, unless told otherwise', async () => {
     await sqoop.run('import @ --table events -m 1');
     expect((await sqoop.fails('import @ --table events -m 1')).code).toBe('file-exists');
@@ -293,6 +320,41 @@ test('a typed password reaches no file of the workspace', async () => {
   ).toEqual([]);
   const logged = await sluice.sql('SELECT statement FROM _sluice.writes');
   expect(logged.flat().map((statement) => /s3cret/.test(statement))).toEqual([false, false]);
+});
+
+test.each([
+  'import @ -ps3cret',
+  'import @ -Ps3cret',
+  'import @ -pKitten',
+  'import @ -p s3cret',
+  'import @ --passwords3cret',
+  'import @ --password:Kitten',
+  'import @ -P=s3cret',
+  'import @ -Dmapred.password=s3cret',
+  '--password=s3cret import @',
+  'jdbc:mysql://ann:s3cret@localhost/shop',
+  'help --password=s3cret',
+  'job --create j -- import @ -pKitten',
+  'import --connect jdbc:oracle:thin:ann/s3cret@localhost --table t',
+  'import --connect jdbc:mysql://ann:s3c/ret@localhost/shop --table t',
+])('the error for %s does not repeat the password', async (command) => {
+  const { code, message, hint } = await sqoop.fails(command);
+  expect([code, `${message} ${hint}`]).toEqual([
+    expect.stringMatching(/^(usage|bad-url)$/),
+    expect.not.stringMatching(/s3c|ps\b|Kitten/),
+  ]);
+});
+
+test('nor does the command line, in a mistaken option or in a script’s line', () => {
+  const command = commandIn(sluice.folder);
+  for (const option of ['-ps3cret', '--password=s3cret'])
+    expect(command(['connection', 'test', 'db', option])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/^error: unknown option '(-p|--password)'/),
+    });
+  expect(command(['sql', '-e', `CREATE USER ann PASSWORD 's3cret'`]).stderr).toMatch(
+    /^error: [^\n]*line 1, column(?![^]*s3cret)/,
+  );
 });
 
 test('the command line finds files from the current folder, and tells wrong usage from failure', () => {

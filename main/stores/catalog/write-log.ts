@@ -171,6 +171,16 @@ export class WriteLog {
       QUALIFY id >= max(id) FILTER (fresh) OVER () ORDER BY id`);
   }
 
+  /** The names of the columns in the latest write to a dataset, if its record has them. */
+  async latestColumns(session: Session, { kind, name }: Dataset): Promise<string[] | undefined> {
+    const [latest] = await session.rows<{ columns: string | null }>(`
+      SELECT columns FROM ${WRITES} WHERE target.kind = ${literal(kind)} AND target.name = ${literal(name)}
+      ORDER BY id DESC LIMIT 1`);
+    return latest?.columns
+      ? (JSON.parse(latest.columns) as ColumnLineage[]).map((each) => each.name)
+      : undefined;
+  }
+
   onChange(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

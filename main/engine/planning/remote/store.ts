@@ -9,7 +9,7 @@ import { remoteTableSql } from '../../../../operators/core/remote-sql';
 import type { Dataset, PreparedEffect } from '../../../../operators/core/services';
 import { aliased, identifier, literal, select } from '../../../../operators/core/sql';
 import { counted, quoted } from '../../../../operators/core/wording';
-import type { TableDescription } from '../../../connectors/link';
+import { lengthLimitOf, type TableDescription } from '../../../connectors/link';
 import { RemoteSession } from '../../../connectors/remote-session';
 import { UNSUPPORTED, unsupported } from '../../../languages/server-sql/value';
 import { UNWATCHED } from '../../../stores/tables/session';
@@ -43,7 +43,9 @@ function unaltered({ name, type }: Column, stored: StoredColumn): string {
     /^(?:timestamp|datetime)\((\d)\)/.exec(
       stored.declared.replace(/^(datetime|timestamp)$/, '$1(0)'),
     ) ?? [];
+  const longest = stored.type === 'VARCHAR' ? lengthLimitOf(stored.declared) : undefined;
   const tests = [
+    ...(longest === undefined ? [] : [`length(${cast}) > ${longest}`]),
     ...([type, 'VARCHAR'].includes(stored.type)
       ? []
       : [`TRY_CAST(${cast} AS ${type}) IS DISTINCT FROM ${column}`]),

@@ -11,7 +11,7 @@ export interface Destination {
   /** Whether it keeps the rows in parts. */
   readonly isSplit: boolean;
   exists(): Promise<boolean>;
-  /** Refuses what would fail anyway, before a row is read. */
-  check(): Promise<void>;
+  /** Refuses what would fail anyway, before a row is read. `names` are those of the rows' columns. */
+  check(names: string[]): Promise<void>;
   fill(rows: Pulled, commit: Commit): Promise<{ rows: number; detail: string; notices: Problem[] }>;
 }

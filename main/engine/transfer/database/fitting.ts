@@ -2,7 +2,7 @@
 import { familyOf } from '../../../../operators/core/columns';
 import type { SqlKind } from '../../../../operators/core/connection';
 import { NUMBER } from '../../../../operators/core/parameters';
-import type { TableDescription } from '../../../connectors/link';
+import { lengthLimitOf, type TableDescription } from '../../../connectors/link';
 import { isInteger } from './source-rows';
 
 export type TargetColumn = TableDescription['columns'][number];
@@ -12,6 +12,7 @@ export type Fitter = (text: string) => string | undefined;
 
 const INTEGER = /^[-+]?\d+$/;
 const HEX = /^([\da-f]{2})*$/i;
+const INTERVAL_FIELDS = ['year', 'mon', 'day', 'hour', 'min', 'sec'];
 const MOMENT =
   /^(\d{4,}-\d\d?-\d\d?(?: \(BC\))?)(?:[ T](\d\d?:\d\d(?::\d\d)?)(?:\.(\d*?)0*)?)? ?(Z|[-+]\d\d(?::?\d\d){0,2})?$/;
 const asBit = (text: string): string =>
@@ -105,8 +106,32 @@ function memberFitter(declared: string): Fitter {
   return (text) => (NUMBER.test(text.trim()) && !declared.includes(`'${text}'`) ? undefined : text);
 }
 
-/** An array of decimals or times, each of which PostgreSQL would round. */
+const isWithin = (most: number, text: string): boolean =>
+  text.length <= most || Array.from(text).length <= most;
+
+/** PostgreSQL drops whatever is finer than an interval's last field. */
+function intervalFitter(declared: string): Fitter {
+  const last = INTERVAL_FIELDS.findLastIndex((field) => declared.includes(field));
+  const places = Number(/\((\d)\)/.exec(declared)?.[1] ?? 6);
+  const units = INTERVAL_FIELDS.slice(0, last < 0 ? undefined : last + 1);
+  const part = (unit: string): string => (units.includes(unit) ? '\\d+' : '0+');
+  const fraction = `(\\.\\d{0,${units.includes('sec') ? places : 0}}0*)?`;
+  const clock = `${part('hour')}:${part('min')}:${part('sec')}${fraction}`;
+  const kept = new RegExp(`^( ?[-+]?(${clock}|\\d+ (${units.join('|')})[a-z]*)(?!\\S))+$`, 'i');
+  return (text) => (kept.test(text) || INTEGER.test(text) ? text : undefined);
+}
+
+/** An array of decimals, times or short texts, each of which PostgreSQL would round or cut. */
 function arrayFitter(declared: string): Fitter {
+  const longest = lengthLimitOf(declared);
+  if (longest !== undefined)
+    return (text) => {
+      const array = postgresArray(text);
+      const items = array.match(/"(?:[^"\\]|\\.)*"/gs) ?? [];
+      return items.every((item) => isWithin(longest, item.slice(1, -1).replace(/\\(.)/gs, '$1')))
+        ? array
+        : undefined;
+    };
   const limits = /^numeric\(\d+,(\d+)\)|^time\w*\((\d)\)/.exec(declared);
   if (!limits) return postgresArray;
   const most = Number(limits[1] ?? limits[2]);
@@ -135,6 +160,9 @@ export function fitterFor(
   if (declared.endsWith('[]')) return arrayFitter(declared);
   if (kind === 'postgresql' && declared === 'money')
     return (text) => (NUMBER.test(text) && placesOf(text) > 2 ? undefined : text);
+  if (kind === 'postgresql' && /^interval./.test(declared)) return intervalFitter(declared);
+  const longest = kind === 'postgresql' ? lengthLimitOf(declared) : undefined;
+  if (longest !== undefined) return (text) => (isWithin(longest, text) ? text : undefined);
   if (kind === 'mysql' && /^(enum|set)\(/.test(declared)) return memberFitter(declared);
   // MySQL would choose a century for 20.
   if (kind === 'mysql' && declared.startsWith('year'))

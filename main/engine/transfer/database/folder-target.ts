@@ -3,8 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { mkdtemp, open } from 'node:fs/promises';
 import path from 'node:path';
-import { familyOf, type Column } from '../../../../operators/core/columns';
-import { SluiceError, warning, type Problem } from '../../../../operators/core/problem';
+import {
+  distinctlyNamed,
+  familyOf,
+  namesOf,
+  sameName,
+  type Column,
+} from '../../../../operators/core/columns';
+import { problemOf, SluiceError, warning, type Problem } from '../../../../operators/core/problem';
 import { counted, quoted } from '../../../../operators/core/wording';
 import { withServerTypes } from '../../../connectors/fill-table';
 import { ambiguousSql, writeDelimitedSql } from '../../../formats/delimited/delimited-writer';
@@ -102,7 +108,7 @@ export class FolderDestination implements Destination {
     return existsSync(this.location);
   }
 
-  async check(): Promise<void> {
+  async check(names: string[]): Promise<void> {
     const { target, title, location } = this;
     if (title === '/')
       throw new SluiceError(
@@ -121,6 +127,41 @@ export class FolderDestination implements Destination {
         'mixed-files',
         `${title} holds ${format} files, so ${target.format} cannot be added.`,
       );
+    if (target.ifExists === 'append' && format === 'text') await this.checkFields(names);
+  }
+
+  /** Text has no header, so a new part must have the same fields in the same places as the old. */
+  private async checkFields(names: string[]): Promise<void> {
+    const { transfer, title } = this;
+    const held = await transfer.resources.workspace.writes.latestColumns(
+      transfer.session,
+      this.dataset,
+    );
+    const hint =
+      'Import into another folder, or give the same fields with --columns or --query, and the same separators.';
+    if (
+      held &&
+      (held.length !== names.length || held.some((name, at) => !sameName(name, names[at] ?? '')))
+    )
+      throw new SluiceError(
+        'other-columns',
+        `${title} holds the columns ${held.join(', ')}, so rows of ${names.join(', ')} cannot be added.`,
+        { hint },
+      );
+    // Without either mark, not even the right files are sure to have the right number of fields.
+    const { delimiters } = this.target;
+    if (!delimiters.quote && !delimiters.escape) return;
+    const records = await folderRecords(transfer, title, delimiters);
+    try {
+      for await (const rows of records.rows(names.map((name) => ({ name, type: 'VARCHAR' }))))
+        if (rows.length > 0) return;
+    } catch (error) {
+      const { code, message } = problemOf(error);
+      if (code !== 'bad-record') throw error;
+      throw new SluiceError('other-columns', `These rows cannot be added to ${title}. ${message}`, {
+        hint,
+      });
+    }
   }
 
   async fill(incoming: Pulled, commit: Commit): Promise<Written & { detail: string }> {
@@ -148,7 +189,7 @@ export class FolderDestination implements Destination {
     }
     const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
     await commit(!adds, async () => {
-      await this.check();
+      await this.check(namesOf(distinctlyNamed(incoming.columns)));
       try {
         this.publish(staging, adds && !merges);
       } catch (error) {

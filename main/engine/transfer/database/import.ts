@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { distinctlyNamed } from '../../../../operators/core/columns';
+import { distinctlyNamed, namesOf } from '../../../../operators/core/columns';
 import { placeOf } from '../../../../operators/core/connection';
 import { notice, SluiceError, type Problem } from '../../../../operators/core/problem';
 import { literal } from '../../../../operators/core/sql';
@@ -80,7 +80,7 @@ export async function planImport(
       'The target exists, and a changed row may be in it already.',
       'Add --merge-key COLUMN to replace such rows, or --append to keep both.',
     );
-  await destination.check();
+  await destination.check(namesOf(distinctlyNamed(source.shown)));
   for (const key of mergeKeys) columnNamed(source.shown, key, 'The import');
   const split = splitOf(source, request);
   const cursor =

@@ -3,7 +3,7 @@ import type { Column } from '../../../../operators/core/columns';
 import { NUMBER } from '../../../../operators/core/parameters';
 import { SluiceError } from '../../../../operators/core/problem';
 import { formatCount, quoted } from '../../../../operators/core/wording';
-import type { Bound } from '../../../connectors/link';
+import { lengthLimitOf, type Bound } from '../../../connectors/link';
 import type { RemoteSession } from '../../../connectors/remote-session';
 import type { TextRow } from '../../../formats/delimited/delimiters';
 import { fitterFor, type Fitter, type TargetColumn } from './fitting';
@@ -110,7 +110,15 @@ export async function load(
   const columns = mappings.map(({ to }) => to);
   const names = columns.map(({ name }) => remote.spelling.name(name));
   const wanted = mappings.map(({ from, to }) => from ?? to);
-  const fitters = mappings.map(({ from, to }) => fitterFor(remote.kind, to, from?.type));
+  const fitters: (Fitter | undefined)[] = [];
+  for (const { from, to } of mappings) {
+    const fitter = fitterFor(remote.kind, to, from?.type);
+    // The server itself refuses any other text that is too long, so those rows need no parsing.
+    const isPlain = from?.type === 'VARCHAR' && to.type === 'VARCHAR' && lengthLimitOf(to.declared);
+    fitters.push(
+      fitter && isPlain && (await records.endsInSpace?.(from)) === false ? undefined : fitter,
+    );
+  }
   const rows = (): AsyncIterable<TextRow[]> => fitted(records.rows(wanted), mappings, fitters);
   const chunks = (): AsyncIterable<Buffer> =>
     records.tabText && !fitters.some(Boolean) ? records.tabText(wanted) : asTabText(rows());

@@ -28,6 +28,8 @@ export interface Records {
   rows(wanted: Column[]): AsyncIterable<TextRow[]>;
   /** The same rows as tab text, where that is had without parsing. */
   tabText?(wanted: Column[]): AsyncIterable<Buffer>;
+  /** Whether any text of a column ends in a space, where that is had without parsing. */
+  endsInSpace?(column: Column): Promise<boolean>;
 }
 
 /** Small enough for a batch's rows to die young. */
@@ -94,6 +96,8 @@ export function tableRecords(
         'utf-8',
       );
     },
+    endsInSpace: async ({ name }) =>
+      (await session.count(`${from} WHERE ends_with(${identifier(name)}, ' ')`)) > 0,
     async *tabText(wanted) {
       yield* createReadStream(await written(wanted), {
         highWaterMark: 1 << 18,

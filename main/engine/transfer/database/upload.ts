@@ -11,8 +11,7 @@ import {
 import type { DatabaseWrite } from '../../../../operators/core/transfer-services';
 import { counted, formatCount, quoted } from '../../../../operators/core/wording';
 import type { TableDescription } from '../../../connectors/link';
-import { RemoteSession } from '../../../connectors/remote-session';
-import { UNWATCHED } from '../../../stores/tables/session';
+import type { RemoteSession } from '../../../connectors/remote-session';
 import { declaredFor } from './column-types';
 import { load, type Mapping } from './load';
 import type { Records } from './records';
@@ -121,10 +120,10 @@ export class Upload {
   }
 
   async commit(): Promise<void> {
-    const remote = new RemoteSession(this.remote.link, UNWATCHED.signal);
-    await remote.run('COMMIT');
+    const { remote } = this;
+    await remote.finish('COMMIT');
     const renames = [...this.unnamed].map(([passing, name]) => `${passing} TO ${name}`);
-    if (renames.length) await remote.run(`RENAME TABLE ${renames.join(', ')}`);
+    if (renames.length) await remote.finish(`RENAME TABLE ${renames.join(', ')}`);
     this.unnamed.clear();
   }
 
