@@ -117,7 +117,7 @@ export interface Example {
 export interface OperatorDefinition<F extends Fields = Fields> {
   /** Saved in process files, so it never changes. */
   type: string;
-  /** Raised when saved settings would mean something else. */
+  /** A Sluice that knows only a lower one refuses the operator. */
   version: number;
   title: string;
   family: keyof typeof FAMILIES;
