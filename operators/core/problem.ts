@@ -85,6 +85,11 @@ export function isCancelled(error: unknown): boolean {
   return problemOf(error).code === 'cancelled';
 }
 
+/** The problem with one more line of advice, if there is any. */
+export function withHint(problem: Problem, hint: string | undefined): Problem {
+  return hint ? { ...problem, hint: problem.hint ? `${problem.hint}\n${hint}` : hint } : problem;
+}
+
 /** Adds what the caller knows about where an error arose, keeping anything already stated. */
 export function located(error: unknown, details: ProblemDetails): SluiceError {
   return SluiceError.from({ ...details, ...problemOf(error) }, error);

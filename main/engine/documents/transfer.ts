@@ -13,6 +13,7 @@ import { ProcessJob } from '../planning/process-job';
 import { runProcess } from '../planning/run';
 import type { Resources } from '../resources';
 import { newProcess } from '../../../operators/core/process';
+import { LITERAL_PARAMETERS, literalOperator } from '../transfer/settings';
 import { collectionDataset, openDocuments } from './client';
 import type { Source } from './ingest';
 import { writeRows } from './row-documents';
@@ -28,16 +29,8 @@ async function spoolTable(
   job: Job,
 ): Promise<Problem[]> {
   const process = newProcess({
-    parameters: [{ name: 'file', type: 'text', value: file }],
-    operators: [
-      {
-        id: 'read',
-        type: 'import',
-        version: 1,
-        position: { x: 0, y: 0 },
-        settings: { ...settings, file: '%{file}' },
-      },
-    ],
+    parameters: LITERAL_PARAMETERS,
+    operators: [literalOperator('read', 'import', { ...settings, file })],
     wires: [{ from: 'read.out', to: '@output.out1' }],
   });
   return ProcessJob.with(resources, job, { path: 'import', process }, 'execute', async (work) => {

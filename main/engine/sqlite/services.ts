@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { sameName, type Column } from '../../../operators/core/columns';
-import { located, notice, SluiceError, type Fix } from '../../../operators/core/problem';
+import { located, notice, SluiceError } from '../../../operators/core/problem';
 import type { Effect, Load } from '../../../operators/core/services';
 import { identifier, identifiers } from '../../../operators/core/sql';
 import type { SqliteMode, SqliteServices } from '../../../operators/core/sqlite-services';
@@ -10,6 +10,7 @@ import type { SqliteOutcome, SqliteReply, SqliteRequest } from '../../connectors
 import { SqliteFile, stampOf } from '../../connectors/sqlite/sqlite-file';
 import { columnsFor, likelyType } from '../../connectors/sqlite/types';
 import { UNWATCHED, type Session } from '../../stores/tables/session';
+import { OTHER_MODES } from '../../stores/tables/table-writer';
 import type { Resources } from '../resources';
 import { fillTable, rowsForSqlite, sqliteType } from './tables';
 
@@ -106,11 +107,6 @@ function keeps(column: Column, stored: Column): boolean {
     (own === 'REAL' && stored.type === 'BIGINT')
   );
 }
-
-const OTHER_MODES: Fix[] = [
-  { kind: 'set', label: 'Replace it', setting: ['mode'], value: 'replace' },
-  { kind: 'set', label: 'Append to it', setting: ['mode'], value: 'append' },
-];
 
 /** `fixes` are offered when the table to create is there already. */
 export function sqliteStore(

@@ -2,7 +2,13 @@
 import path from 'node:path';
 import { CONNECTION_KINDS, type ConnectionKind } from '../../../operators/core/connection';
 import { parseConnectionUrl } from '../../../operators/core/connection-url';
-import { notice, problemOf, SluiceError, type Problem } from '../../../operators/core/problem';
+import {
+  notice,
+  problemOf,
+  SluiceError,
+  withHint,
+  type Problem,
+} from '../../../operators/core/problem';
 import { MASK } from '../../../operators/core/redaction';
 import { listed, quoted } from '../../../operators/core/wording';
 import { readText } from '../../formats/text-file';
@@ -110,14 +116,7 @@ export async function withDatabase(
         ? 'Add --password, which is never saved. For a job: --exec NAME -- --password …'
         : undefined;
     // A place that the server names lies in SQL that the user has not seen.
-    throw SluiceError.from(
-      {
-        ...problem,
-        span: undefined,
-        hint: [problem.hint, hint].filter(Boolean).join('\n') || undefined,
-      },
-      error,
-    );
+    throw SluiceError.from({ ...withHint(problem, hint), span: undefined }, error);
   });
   return { ...outcome, notices: [...notices, ...(outcome.notices ?? [])] };
 }

@@ -2,7 +2,13 @@
 import { sameName } from '../../../operators/core/columns';
 import { commandText } from '../../../operators/core/command-words';
 import { dottedName } from '../../../operators/core/connection';
-import { notice, problemOf, SluiceError, type Problem } from '../../../operators/core/problem';
+import {
+  notice,
+  problemOf,
+  SluiceError,
+  withHint,
+  type Problem,
+} from '../../../operators/core/problem';
 import { counted, listed, quoted } from '../../../operators/core/wording';
 import type { RemoteTable } from '../../connectors/link';
 import type { RemoteSession } from '../../connectors/remote-session';
@@ -89,7 +95,7 @@ const importAll: Tool = (setting, run) => {
       const outcome = await planned.run(originOf(run)).catch((error: unknown) => {
         const problem = problemOf(error);
         const hint = `It stopped at ${quoted(name)}, after importing ${listed(done) || 'nothing'}.`;
-        throw SluiceError.from({ ...problem, hint: [problem.hint, hint].join('\n').trim() }, error);
+        throw SluiceError.from(withHint(problem, hint), error);
       });
       done.push(name);
       notices.push(notice('imported', outcome.summary), ...outcome.notices);

@@ -1,6 +1,6 @@
 import { familyOf, findColumn } from '../../../operators/core/columns';
 import type { RawSettings } from '../../../operators/core/fields';
-import { newProcess, type Operator, type Process } from '../../../operators/core/process';
+import { newProcess, type Process } from '../../../operators/core/process';
 import type { WriteMode } from '../../../operators/core/services';
 import type { RunReport } from '../../contract/processes';
 import { findTable } from '../../stores/tables/table-list';
@@ -8,7 +8,7 @@ import type { Job } from '../job';
 import { ProcessJob } from '../planning/process-job';
 import { runProcess } from '../planning/run';
 import type { Resources } from '../resources';
-import { LITERAL_PARAMETERS, takenLiterally } from './settings';
+import { LITERAL_PARAMETERS, literalOperator } from './settings';
 
 interface ImportRequest {
   reader: 'import' | 'create-table';
@@ -20,18 +20,11 @@ interface ImportRequest {
 const ORIGIN = 'import';
 
 function processFor({ reader, settings, name, mode }: ImportRequest): Process {
-  const operator = (id: string, type: string, own: RawSettings): Operator => ({
-    id,
-    type,
-    version: 1,
-    position: { x: 0, y: 0 },
-    settings: takenLiterally(own),
-  });
   return newProcess({
     parameters: LITERAL_PARAMETERS,
     operators: [
-      operator('read', reader, settings),
-      operator('store', 'store', { table: name, mode }),
+      literalOperator('read', reader, settings),
+      literalOperator('store', 'store', { table: name, mode }),
     ],
     wires: [
       { from: 'read.out', to: 'store.in' },

@@ -1,5 +1,5 @@
 import type { Fields, RawSettings, SettingsOf } from '../../../operators/core/fields';
-import type { Parameter } from '../../../operators/core/process';
+import type { Operator, Parameter } from '../../../operators/core/process';
 import { resolveSettings } from '../../../operators/core/settings';
 
 /**
@@ -11,6 +11,11 @@ export function takenLiterally(settings: RawSettings): RawSettings {
 }
 
 export const LITERAL_PARAMETERS: Parameter[] = [{ name: 'percent', type: 'text', value: '%' }];
+
+/** For a process that the engine puts together, with `LITERAL_PARAMETERS`. */
+export function literalOperator(id: string, type: string, settings: RawSettings): Operator {
+  return { id, type, version: 1, position: { x: 0, y: 0 }, settings: takenLiterally(settings) };
+}
 
 /** Checks settings that belong to no operator. Without `parameters`, they are taken literally. */
 export function checkedSettings<F extends Fields>(
