@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Subject } from '../contract/catalog';
 import type { ResultHandle } from '../contract/results';
 import { withEngine, type Context } from './context';
-import { printable, printResults, write } from './output';
+import { printable, printJsonRows, printResults, textColumns, write } from './output';
 
 const SUBJECT = 'NAME or NAME.COLUMN: a table, collection or file, or graph.LABEL.KEY';
 const CHANGES = {
@@ -31,15 +31,9 @@ async function printAudit({ engine, json }: Context): Promise<void> {
       destination,
     ],
   );
-  const columns = ['time', 'action', 'tags', 'subject', 'destination'].map((name) => ({
-    name,
-    type: 'VARCHAR',
-  }));
-  await write(
-    json
-      ? `${JSON.stringify({ columns, rows })}\n`
-      : rows.map((row) => `${printable(row.join('  ').trimEnd())}\n`).join(''),
-  );
+  if (json)
+    return printJsonRows(textColumns('time', 'action', 'tags', 'subject', 'destination'), rows);
+  await write(rows.map((row) => `${printable(row.join('  ').trimEnd())}\n`).join(''));
 }
 
 export function addCatalogCommands(program: Command): void {

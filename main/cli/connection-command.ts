@@ -7,7 +7,7 @@ import { SluiceError } from '../../operators/core/problem';
 import { formatDuration, listed, quoted } from '../../operators/core/wording';
 import { TEST_STEPS, testStepsOf } from '../contract/connections';
 import { withEngine, type Context } from './context';
-import { printable, write } from './output';
+import { printable, printJsonRows, textColumns, write } from './output';
 import { PASSWORD_FILE } from './passwords';
 import { describeProblem, Reported } from './problems';
 
@@ -19,8 +19,7 @@ interface AddOptions {
 }
 
 async function printRows({ json }: Context, names: string[], rows: string[][]): Promise<void> {
-  const columns = names.map((name) => ({ name, type: 'VARCHAR' }));
-  if (json) return write(`${JSON.stringify({ columns, rows })}\n`);
+  if (json) return printJsonRows(textColumns(...names), rows);
   const texts = rows.map((row) => row.map(printable));
   const widths = names.map((_, at) => Math.max(...texts.map((row) => row[at]?.length ?? 0)));
   for (const row of texts)

@@ -1,11 +1,15 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { EXPORT_SETTINGS } from '../../operators/access/export';
+import { collectionName, namespaceOf } from '../../operators/core/bson/namespace';
 import type { RawSettings } from '../../operators/core/fields';
-import { problemOf } from '../../operators/core/problem';
-import { allowTyped, withEngine } from './context';
-import { OTHER_STORES } from './other-stores';
+import { notice, problemOf, type Problem } from '../../operators/core/problem';
+import { counted } from '../../operators/core/wording';
+import { JSON_FILE } from '../contract/documents';
+import { allowTyped, withEngine, type Context } from './context';
 import { SettingFlags } from './setting-flags';
+
+type Settings = { file: string; ifExists: 'replace' | 'stop'; format?: string };
 
 const FLAGS = new SettingFlags(
   EXPORT_SETTINGS,
@@ -17,24 +21,54 @@ const FLAGS = new SettingFlags(
   { ifExists: () => '--replace' },
 );
 
+/** Gives its notices, or nothing if there is no such collection. */
+async function exportCollection(
+  { engine, job }: Context,
+  given: string,
+  settings: Settings,
+): Promise<Problem[] | undefined> {
+  const name = collectionName(namespaceOf(given));
+  if (!(await engine.call('documents.list', {})).some((each) => each.name === name))
+    return undefined;
+  const { file, ifExists, format = path.extname(file).slice(1) } = settings;
+  if (JSON_FILE.test(file) && format.toLowerCase().includes('json')) {
+    const count = await engine.call(
+      'documents.export',
+      { name, filter: '', file, replace: ifExists === 'replace' },
+      job,
+    );
+    return [notice('exported', `Wrote ${counted(count, 'document')} to ${file}.`)];
+  }
+  const flat = !/^(parquet|avro|jsonl?)$/i.test(format);
+  const { id } = await engine.call('documents.table', { name, filter: '', flat }, job);
+  return engine.call('result.export', { id, settings }, job);
+}
+
 function exportFile(
   name: string,
   given: string,
   options: RawSettings,
   command: Command,
 ): Promise<void> {
-  const [file, replace] = [path.resolve(given), options.replace === true];
-  const settings = { file, ifExists: replace ? 'replace' : 'stop', ...FLAGS.settingsFrom(options) };
+  const file = path.resolve(given);
+  const settings: Settings = {
+    file,
+    ifExists: options.replace ? 'replace' : 'stop',
+    ...FLAGS.settingsFrom(options),
+  };
   return withEngine(command, async (context) => {
     await allowTyped(context, 'write', [file]);
-    try {
-      const notices = await context.engine.call('table.export', { name, settings }, context.job);
-      for (const notice of notices) console.error(FLAGS.describe(notice));
-    } catch (error) {
-      for (const store of problemOf(error).code === 'missing-table' ? OTHER_STORES : [])
-        if (await store.exportFile?.(context, { name, file, replace }).catch(FLAGS.report)) return;
-      FLAGS.report(error);
-    }
+    const notices = await context.engine
+      .call('table.export', { name, settings }, context.job)
+      .catch(async (error: unknown) => {
+        const done =
+          problemOf(error).code === 'missing-table' &&
+          (await exportCollection(context, name, settings));
+        if (!done) throw error;
+        return done;
+      })
+      .catch(FLAGS.report);
+    for (const each of notices) console.error(FLAGS.describe(each));
   });
 }
 

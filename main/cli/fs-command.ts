@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { SluiceError } from '../../operators/core/problem';
 import { allowTyped, withEngine, type Context } from './context';
-import { printable, write } from './output';
+import { printable, printJsonRows, write } from './output';
 import { usageError } from './problems';
 
 type Action = (context: Context, paths: string[], flags: Set<string>) => Promise<void>;
@@ -28,10 +28,7 @@ async function list({ engine, json }: Context, paths: string[], flags: Set<strin
       ] as const,
   );
   const types = { path: 'VARCHAR', kind: 'VARCHAR', bytes: 'BIGINT', changed: 'TIMESTAMP' };
-  if (json)
-    return write(
-      `${JSON.stringify({ columns: Object.entries(types).map(([name, type]) => ({ name, type })), rows })}\n`,
-    );
+  if (json) return printJsonRows(types, rows);
   await write(
     rows
       .map(

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { cypherName } from '../../operators/graph/quoting';
-import { LONGEST_PAGE, type Cell, type ResultHandle } from '../contract/results';
+import { type Cell, type ResultHandle } from '../contract/results';
 import type { ScriptReport } from '../contract/tables';
 import type { Engine } from '../engine/engine';
 import { withEngine, type Context } from './context';
-import type { OtherStore } from './other-store';
-import { printable, printResults, write } from './output';
+import { printable, printJson, printResults } from './output';
 import { describeInScript, describeProblem, Reported, usageError } from './problems';
-import { readScript } from './script-source';
+import { readScript, scriptCommand } from './script-source';
+import { collect } from './setting-flags';
 
 interface Options {
   execute?: string;
@@ -22,26 +22,15 @@ type Run = (
 ) => Promise<ScriptReport>;
 
 /** Nodes, paths and maps are held as JSON text, and are printed as the values that it spells. */
-async function printNested(engine: Engine, { id, columns, rows }: ResultHandle): Promise<void> {
+function printNested(engine: Engine, handle: ResultHandle): Promise<void> {
   const parsed = (cell: Cell, at: number): unknown =>
-    columns[at]?.type === 'JSON' && typeof cell === 'string' ? JSON.parse(cell) : cell;
-  await write(`{"columns":${JSON.stringify(columns)},"rows":[`);
-  for (let offset = 0; offset < rows; offset += LONGEST_PAGE) {
-    const page = await engine.call('result.page', { id, offset, limit: LONGEST_PAGE });
-    await write(
-      (offset ? ',' : '') + JSON.stringify(page.map((row) => row.map(parsed))).slice(1, -1),
-    );
-  }
-  await write(']}\n');
+    handle.columns[at]?.type === 'JSON' && typeof cell === 'string' ? JSON.parse(cell) : cell;
+  return printJson(engine, handle, (row) => row.map(parsed));
 }
 
 function addLanguage(program: Command, name: string, description: string, run: Run): Command {
-  return program
-    .command(name)
-    .description(description)
-    .argument('[file]', 'a script; without it or -e, standard input')
-    .option('-e, --execute <text>', 'the script itself')
-    .action(async (file: string | undefined, options: Options, command: Command) => {
+  return scriptCommand(program, name, description).action(
+    async (file: string | undefined, options: Options, command: Command) => {
       const { text, source } = await readScript(file, options.execute);
       await withEngine(command, async (context) => {
         const { engine, json } = context;
@@ -62,7 +51,8 @@ function addLanguage(program: Command, name: string, description: string, run: R
             : printResults(engine, handles, json, last));
         if (problem) throw new Reported(describeInScript(problem, text, source));
       });
-    });
+    },
+  );
 }
 
 /** JSON as a Cypher literal, so that 1.0 stays a float and a long integer keeps its digits. */
@@ -96,12 +86,7 @@ export function addGraphCommands(program: Command): void {
       }
       return engine.call('cypher.run', script, job);
     },
-  ).option(
-    '--param <name=json>',
-    'the value of a $parameter',
-    (value, earlier: string[]) => [...earlier, value],
-    [],
-  );
+  ).option('--param <name=json>', 'the value of a $parameter', collect);
   addLanguage(
     program,
     'sparql',
@@ -110,9 +95,3 @@ export function addGraphCommands(program: Command): void {
       engine.call('sparql.run', { ...script, endpoint }, job),
   ).option('--endpoint <address>', 'send the query to this endpoint instead');
 }
-
-export const graphStore: OtherStore | undefined = {
-  into: 'rdf',
-  importFiles: async ({ engine, job }, { files, name, mode }) =>
-    console.error(printable(await engine.call('rdf.import', { files, name, mode }, job))),
-};

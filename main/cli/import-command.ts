@@ -3,19 +3,18 @@ import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { IMPORT_SETTINGS } from '../../operators/access/import';
 import type { RawSettings } from '../../operators/core/fields';
-import { counted, quoted } from '../../operators/core/wording';
+import { problemOf, withHint } from '../../operators/core/problem';
+import { counted, formatCount, quoted } from '../../operators/core/wording';
 import type { ResultHandle } from '../contract/results';
 import { matchFiles } from '../formats/file-load';
 import { allowTyped, withEngine, type Context } from './context';
-import { OTHER_STORES } from './other-stores';
-import { printable, write } from './output';
-import { Reported, usageError } from './problems';
-import { collect } from './run-command';
-import { SettingFlags, shellWord } from './setting-flags';
+import { printable, printJsonRows, write } from './output';
+import { describeProblem, Reported, usageError } from './problems';
+import { collect, SettingFlags, shellWord } from './setting-flags';
 
 interface ImportOptions extends RawSettings {
   as: string;
-  into: string;
+  into: keyof typeof STORES;
   replace?: boolean;
   append?: boolean;
   skipRejects?: boolean;
@@ -23,7 +22,24 @@ interface ImportOptions extends RawSettings {
   type?: string[];
 }
 
+interface Request {
+  /** In full. */
+  files: string[];
+  name: string;
+  mode: 'create' | 'replace' | 'append';
+  /** The Import operator's. */
+  settings: RawSettings;
+  rejects?: string;
+}
+
 const REJECTS_SHOWN = 10;
+
+/** The flags that answer a refused import into a collection. */
+const REMEDIES: Record<string, string> = {
+  'collection-exists': 'Try --replace or --append.',
+  'rejected-documents': 'Try --skip-rejects to import the rest.',
+  'collection-too-large': 'Try --into table.',
+};
 
 const FLAGS = new SettingFlags(
   IMPORT_SETTINGS,
@@ -94,56 +110,85 @@ async function showRejects(
     );
 }
 
+function printCounts(kind: string, name: string, kept: number, rejected: number): Promise<void> {
+  const types = { [kind]: 'VARCHAR', read: 'BIGINT', kept: 'BIGINT', rejected: 'BIGINT' };
+  return printJsonRows(types, [[name, kept + rejected, kept, rejected]]);
+}
+
+async function intoTable(
+  context: Context,
+  { name, mode, settings, rejects: file }: Request,
+): Promise<void> {
+  const { handle, rejects, notices } = await context.engine
+    .call('table.import', { name, mode, settings }, context.job)
+    .catch(FLAGS.report);
+  for (const notice of notices) {
+    console.error(FLAGS.describe(notice));
+    if (rejects && notice.code === 'receipt') await showRejects(context, rejects, file);
+  }
+  if (context.json) await printCounts('table', name, handle.rows, rejects?.rows ?? 0);
+}
+
+async function intoCollection(
+  { engine, job, json }: Context,
+  { files, name, mode, settings }: Request,
+): Promise<void> {
+  const { read, kept, notices } = await engine
+    .call('documents.import', { files, name, mode, settings }, job)
+    .catch((error: unknown) => {
+      const problem = problemOf(error);
+      throw new Reported(describeProblem(withHint(problem, REMEDIES[problem.code])));
+    });
+  for (const notice of notices) console.error(describeProblem(notice));
+  console.error(
+    `Read ${counted(read, 'document')}: kept ${formatCount(kept)} in ${quoted(name)}, rejected ${formatCount(read - kept)}.`,
+  );
+  if (json) await printCounts('collection', name, kept, read - kept);
+}
+
+async function intoTriples(
+  { engine, job }: Context,
+  { files, name, mode }: Request,
+): Promise<void> {
+  console.error(printable(await engine.call('rdf.import', { files, name, mode }, job)));
+}
+
+const STORES = { table: intoTable, collection: intoCollection, rdf: intoTriples };
+
 async function importFiles(
   patterns: string[],
   options: ImportOptions,
   command: Command,
 ): Promise<void> {
+  const { as: name, into, rejects } = options;
   const files = await matchFiles(process.cwd(), patterns);
   const settings = settingsFrom(files, options);
-  const name = options.as;
   const mode = options.replace ? 'replace' : options.append ? 'append' : 'create';
-  const store = OTHER_STORES.find(({ into }) => into === options.into);
-  if (store)
-    return withEngine(command, async (context) => {
-      await allowTyped(context, 'read', files);
-      await store.importFiles(context, { files, name, mode, settings });
-    });
-  if (options.rejects && existsSync(options.rejects))
-    throw new Reported(
-      `error: ${printable(options.rejects)} already exists. Choose another name for the rejected rows.`,
+  if (rejects && into !== 'table')
+    throw usageError(
+      '--rejects saves the rows of a table only. For a collection, --skip-rejects leaves them out.',
     );
-
+  if (rejects && existsSync(rejects))
+    throw new Reported(
+      `error: ${printable(rejects)} already exists. Choose another name for the rejected rows.`,
+    );
   return withEngine(command, async (context) => {
     await allowTyped(context, 'read', files);
-    const { handle, rejects, notices } = await context.engine
-      .call('table.import', { name, mode, settings }, context.job)
-      .catch(FLAGS.report);
-    for (const notice of notices) {
-      console.error(FLAGS.describe(notice));
-      if (rejects && notice.code === 'receipt')
-        await showRejects(context, rejects, options.rejects);
-    }
-    if (!context.json) return;
-    const columns = [
-      { name: 'table', type: 'VARCHAR' },
-      ...['read', 'kept', 'rejected'].map((each) => ({ name: each, type: 'BIGINT' })),
-    ];
-    const rejected = rejects?.rows ?? 0;
-    await write(
-      `${JSON.stringify({ columns, rows: [[name, handle.rows + rejected, handle.rows, rejected]] })}\n`,
-    );
+    await STORES[into](context, { files, name, mode, settings, rejects });
   });
 }
 
 export function addImportCommand(program: Command): void {
-  const stores = ['table', ...OTHER_STORES.map(({ into }) => into)];
   const command = program
     .command('import')
     .description('read CSV, Excel, JSON, Parquet, Avro or plain lines into the workspace')
     .argument('<file...>', 'files or patterns, whose columns are matched by name')
     .requiredOption('--as <name>', 'the name of the table')
-    .addOption(new Option('--into <store>', 'the kind of store').choices(stores).default('table'))
+    .addOption(
+      new Option('--into <store>', 'the kind of store')
+        .choices(Object.keys(STORES))
+        .default('table'),
+    )
     .addOption(new Option('--replace', 'replace a table of that name').conflicts('append'))
     .option('--append', 'add the rows to a table of that name')
     .option(

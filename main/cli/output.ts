@@ -36,11 +36,28 @@ async function* pagesOf(
   }
 }
 
-export async function printJson(engine: Engine, handle: ResultHandle | undefined): Promise<void> {
+/** Prints rows of the command's own in the form of `--json`. `types` has each column's, by name. */
+export function printJsonRows(
+  types: Record<string, string>,
+  rows: readonly unknown[],
+): Promise<void> {
+  const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
+  return write(`${JSON.stringify({ columns, rows })}\n`);
+}
+
+/** The types of columns that all hold text. */
+export const textColumns = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, 'VARCHAR']));
+
+export async function printJson(
+  engine: Engine,
+  handle: ResultHandle | undefined,
+  valuesOf: (row: Cell[]) => unknown[] = (row) => row,
+): Promise<void> {
   await write(`{"columns":${JSON.stringify(handle?.columns ?? [])},"rows":[`);
   let comma = '';
   for await (const page of handle ? pagesOf(engine, handle, handle.rows) : []) {
-    await write(comma + JSON.stringify(page).slice(1, -1));
+    await write(comma + JSON.stringify(page.map(valuesOf)).slice(1, -1));
     comma = ',';
   }
   await write(']}\n');

@@ -12,11 +12,8 @@ import { allowTyped, withEngine, type Context } from './context';
 import { runNotebook } from './run-notebook';
 import { printResults } from './output';
 import { describeProblem, Reported, usageError } from './problems';
+import { collect } from './setting-flags';
 import { followingStream } from './stream-progress';
-
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 /** Gives the path that was typed, if the parameter is a file. */
 function setParameter({ parameters }: Pick<Process, 'parameters'>, assignment: string): string[] {

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import type { Command } from 'commander';
 import { decodeText, readText } from '../formats/text-file';
 import { usageError } from './problems';
 
@@ -7,6 +8,15 @@ export interface Script {
   text: string;
   /** What to call it in an error. */
   source: string;
+}
+
+/** A command whose script `readScript` finds. */
+export function scriptCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('[file]', 'a script; without it or -e, standard input')
+    .option('-e, --execute <text>', 'the script itself');
 }
 
 /** A script from `-e`, from a file, or else from standard input. */

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Fields, RawSettings } from '../../operators/core/fields';
-import { problemOf, type Problem } from '../../operators/core/problem';
+import { problemOf, withHint, type Problem } from '../../operators/core/problem';
 import { describeProblem, Reported } from './problems';
 
 const dashed = (name: string): string =>
@@ -45,16 +45,18 @@ export class SettingFlags {
         return `--${dashed(setting)} ${shellWord(String(fix.value))}`;
       return this.others[setting]?.(fix.value) || [];
     });
-    const hint = flags.length
-      ? [problem.hint, `Try ${flags.join(' or ')}.`].join('\n').trim()
-      : problem.hint;
-    return describeProblem({ ...problem, hint });
+    return describeProblem(
+      flags.length ? withHint(problem, `Try ${flags.join(' or ')}.`) : problem,
+    );
   }
 
   readonly report = (error: unknown): never => {
     throw new Reported(this.describe(problemOf(error)));
   };
 }
+
+/** Gathers the values of a flag that may be repeated. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const shellWord = (text: string): string =>
   /^[\w%=./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;

@@ -69,3 +69,17 @@ test('a moment is shown with the offset that its own season has', () => {
     sluice(['sql', '--json', '-e', text], { env: { TZ: 'Pacific/Auckland' } }).json().rows,
   ).toEqual([['2023-07-01 12:00:00+12', '2023-01-01 13:00:00+13']]);
 });
+
+test('a collection takes the flags of an export, and refuses --rejects, which it cannot save', () => {
+  sluice(['mongo', '-e', 'db.pets.insertOne({ _id: 1, name: "Rex" })']);
+  expect(sluice(['export', 'pets', 'pets.out', '--format', 'csv', '--separator', ';']).status).toBe(
+    0,
+  );
+  expect(textOf('pets.out')).toMatch(/_id;name\r?\n1;Rex/);
+  sluice(['export', 'pets', 'pets.json']);
+  expect(sluice(['export', 'pets', 'pets.json']).stderr).toContain('Try --replace.');
+  const refused = sluice(
+    'import pets.json --as again --into collection --rejects bad.csv'.split(' '),
+  );
+  expect([refused.status, refused.stderr]).toEqual([2, expect.stringContaining('--skip-rejects')]);
+});
