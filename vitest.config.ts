@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const shared = {
   testTimeout: 60_000,
-  setupFiles: ['testing/seed.ts', 'testing/home.ts'],
+  setupFiles: ['testing/seed.ts', 'testing/home.ts', 'testing/clean-up.ts'],
   server: { deps: { inline: ['dt-sql-parser'] } },
 };
 

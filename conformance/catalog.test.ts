@@ -1,6 +1,5 @@
-import { rmSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { commandIn } from '../testing/command';
 import { hasShared, shared, temporaryFolder } from '../testing/folders';
 
@@ -9,7 +8,6 @@ describe.runIf(hasShared)('the lineage of the Hive labs', () => {
   const sluice = commandIn(folder);
   const rowsOf = (...args: string[]): any[][] => sluice([...args, '--json']).json().rows;
   const namesOf = (...args: string[]) => rowsOf(...args).map(([name]) => path.basename(name));
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   test('tweets', () => {
     sluice(['import', shared('labs/tweets.csv'), '--as', 'tweets']);

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commandIn } from '../testing/command';
 import { hasShared, shared, temporaryFolder } from '../testing/folders';
@@ -15,5 +15,4 @@ test.skipIf(!hasShared)('the tutorial’s two statements run as typed, prompts a
   expect(sluice(['cql', '--json', '-e', add + add + lookup]).json().rows).toEqual([
     ['a@example.com'],
   ]);
-  rmSync(folder, { recursive: true });
 });

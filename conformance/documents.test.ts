@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { commandIn } from '../testing/command';
 import { useEngine } from '../testing/engine';
 import { hasShared, ROOT, shared, temporaryFolder } from '../testing/folders';
@@ -9,7 +9,6 @@ import { mongoValues } from '../testing/mongo';
 const folder = temporaryFolder();
 const sluice = commandIn(folder);
 const mongo = (script: string) => sluice(['mongo', '--json', '-e', script]).json();
-afterAll(() => rmSync(folder, { recursive: true }));
 
 describe.runIf(hasShared)('documents', () => {
   const engine = useEngine();

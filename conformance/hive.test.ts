@@ -10,7 +10,6 @@ describe.runIf(hasShared)('the Hive labs, as typed', () => {
   const folder = temporaryFolder();
   const sluice = commandIn(folder);
   const rowsOf = (text: string) => sluice(['hive', '--json', '-e', text]).json().rows;
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   test('trucks', () => {
     for (const name of ['trucks', 'geolocation'])

@@ -1,12 +1,11 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { commandIn } from '../testing/command';
 import { hasShared, ROOT, shared, temporaryFolder } from '../testing/folders';
 import { answer, byFirstCell } from './answers';
 
 const folder = temporaryFolder();
-afterAll(() => rmSync(folder, { recursive: true }));
 
 function run(sample: string, files: Record<string, string>) {
   const settings = Object.entries(files).flatMap(([name, file]) => [

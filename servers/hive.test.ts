@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { sparkClient } from '../scripts/spark';
+import { sparkClient } from '../scripts/servers/spark-client';
 import { TestEngine } from '../testing/engine';
 import { temporaryFolder } from '../testing/folders';
 import { inAnyOrder, loosely, withNumbers } from '../testing/loosely';

@@ -1,11 +1,20 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
 export const ROOT = path.resolve(import.meta.dirname, '..');
 
+const made: string[] = [];
+
+/** Under Vitest, it is removed after the file's last test. */
 export function temporaryFolder() {
-  return realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sluice-test-')));
+  const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), 'sluice-test-')));
+  made.push(folder);
+  return folder;
+}
+
+export function removeTemporaryFolders() {
+  for (const folder of made.splice(0)) rmSync(folder, { recursive: true, force: true });
 }
 
 export function writeInto(folder: string, name: string, content: string | Uint8Array) {

@@ -1,21 +1,15 @@
-import path from 'node:path';
 import { MongoClient } from 'mongodb';
-import { condaPrefix } from '../scripts/conda';
-import { freePort } from '../scripts/free-port';
-import { HOST, launch, listens, serverFolder } from '../scripts/servers/launch';
+import { startMongodb } from '../scripts/servers/mongodb';
 
-/** A real MongoDB on 127.0.0.1, with data of its own and no users. */
+/** A real MongoDB of your own, and the official driver signed in to it. */
 export async function startMongod(): Promise<{ client: MongoClient; stop: () => Promise<void> }> {
-  const program = path.join(condaPrefix('mongodb=8.0'), 'bin', 'mongod');
-  const [folder, port] = [serverFolder('mongod'), await freePort()];
-  const client = new MongoClient(`mongodb://${HOST}:${port}`);
-  const args = ['--dbpath', folder, '--bind_ip', HOST, '--port', `${port}`, '--nounixsocket'];
-  const kill = await launch(program, args, {
-    folder,
-    isReady: () => listens(port),
-    // Or each later command would wait half a minute for the server to come back.
-    onDeath: () => void client.close(),
-  });
-  await client.connect();
-  return { client, stop: () => client.close().finally(kill) };
+  // Closed at its death, or each later command would wait half a minute for the server to come back.
+  const { address, password, stop } = await startMongodb({ onDeath: () => void client.close() });
+  const client: MongoClient = await MongoClient.connect(
+    `mongodb://${address.host}:${address.port}`,
+    {
+      auth: { username: address.user, password },
+    },
+  );
+  return { client, stop: () => client.close().finally(stop) };
 }

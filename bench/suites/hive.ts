@@ -6,7 +6,7 @@ import { newHiveState, splitHiveScript } from '../../main/languages/hive/script'
 import { translateStatement } from '../../main/languages/hive/translate';
 import { UNWATCHED } from '../../main/stores/tables/session';
 import { saveText, Workspace } from '../../main/stores/workspace/workspace';
-import { startSpark, type Spark } from '../../scripts/spark';
+import { startSpark, type Spark } from '../../scripts/servers/spark-client';
 import { inputFile, scratchFolder, thrillers } from '../inputs';
 import { median, sideBySide, timed, type Finding } from '../measure';
 import { withNewEngine } from '../runners';

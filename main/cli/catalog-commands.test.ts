@@ -1,11 +1,9 @@
-import { rmSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { commandIn } from '../../testing/command';
 import { temporaryFolder, writeInto } from '../../testing/folders';
 
 const folder = temporaryFolder();
 const sluice = commandIn(folder);
-afterAll(() => rmSync(folder, { recursive: true }));
 
 test('a tag on a file reaches a table, and its export is audited', () => {
   writeInto(folder, 'people.csv', 'id,email\n1,ann@example.com\n');

@@ -1,6 +1,6 @@
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { commandIn } from '../../testing/command';
 import { temporaryFolder, writeInto } from '../../testing/folders';
 
@@ -11,7 +11,6 @@ beforeEach(() => {
   writeInto(folder, 'a.csv', 'one\n');
   writeInto(folder, 'b.csv', 'two\n');
 });
-afterEach(() => rmSync(folder, { recursive: true }));
 
 test('puts, lists, prints, gets and removes', () => {
   fs('-put', 'a.csv', 'b.csv', '/data');

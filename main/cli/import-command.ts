@@ -8,7 +8,7 @@ import { counted, formatCount, quoted } from '../../operators/core/wording';
 import type { ResultHandle } from '../contract/results';
 import { matchFiles } from '../formats/file-load';
 import { allowTyped, withEngine, type Context } from './context';
-import { printable, printJsonRows, write } from './output';
+import { printable, printJsonRows } from './output';
 import { describeProblem, Reported, usageError } from './problems';
 import { collect, SettingFlags, shellWord } from './setting-flags';
 

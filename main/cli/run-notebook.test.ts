@@ -1,7 +1,7 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { commandIn } from '../../testing/command';
 import { useEngine } from '../../testing/engine';
 import { ROOT, temporaryFolder, writeInto } from '../../testing/folders';
@@ -12,7 +12,6 @@ const sluice = (...args: string[]) => commandIn(folder)(args);
 const run = (notebook: string, ...args: string[]) =>
   sluice('run', writeInto(folder, 'n.notebook.json', notebook), ...args);
 beforeEach(() => void (folder = temporaryFolder()));
-afterEach(() => rmSync(folder, { recursive: true }));
 
 test('paragraphs run in order, each in its language, with the inputs that are set', () => {
   const notebook = notebookOf(

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { COMMAND, commandIn } from '../../testing/command';
 import { ROOT, temporaryFolder, writeInto } from '../../testing/folders';
 import { chain } from '../../testing/processes';
@@ -13,7 +13,6 @@ beforeEach(() => {
   folder = temporaryFolder();
   sluice = commandIn(folder);
 });
-afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
 const sample = (name: string) => path.join(ROOT, 'datasets', `${name}.process.json`);
 const rowsOf = (text: string) => sluice(['sql', '--json', '-e', text]).json().rows;

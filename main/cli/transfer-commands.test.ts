@@ -1,6 +1,6 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { commandIn } from '../../testing/command';
 import { ROOT, temporaryFolder, writeInto } from '../../testing/folders';
 
@@ -10,7 +10,6 @@ beforeEach(() => {
   folder = temporaryFolder();
   sluice = commandIn(folder);
 });
-afterEach(() => rmSync(folder, { recursive: true, force: true }));
 
 const textOf = (file: string) => readFileSync(path.resolve(folder, file), 'utf8');
 

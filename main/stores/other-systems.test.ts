@@ -1,6 +1,6 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { useEngine } from '../../testing/engine';
 import { temporaryFolder } from '../../testing/folders';
 import { pretendToBeOn } from '../../testing/platform';
@@ -21,7 +21,6 @@ test.each([
 
 test('no collection’s file is named after a device of Windows', () => {
   const folder = temporaryFolder();
-  onTestFinished(() => rmSync(folder, { recursive: true }));
   const namespaces = ['aux.a', 'com1.a', 'config.aux'];
   const files = namespaces.map((namespace) => fileOf(folder, namespace));
   expect(files.map((file) => path.basename(file))).toEqual([

@@ -6,7 +6,10 @@ import { freePort } from '../free-port';
 import { HOST, launch, listens, PASSWORD, selfSigned, serverFolder } from './launch';
 import type { Server, ServerOptions } from './launch';
 
-export async function startMongodb({ tls }: ServerOptions = {}): Promise<Server> {
+export async function startMongodb({
+  tls,
+  onDeath,
+}: ServerOptions & { onDeath?: () => void } = {}): Promise<Server> {
   const programs = path.join(condaPrefix('mongodb=8.0'), 'bin');
   const [folder, port] = [serverFolder('mongod'), await freePort()];
   const keys = tls ? selfSigned(folder) : undefined;
@@ -32,6 +35,7 @@ export async function startMongodb({ tls }: ServerOptions = {}): Promise<Server>
   const stop = await launch(path.join(programs, 'mongod'), args, {
     folder,
     isReady: () => listens(port),
+    onDeath,
   });
   // Until it has a user, the server lets this computer create one.
   const client = await MongoClient.connect(

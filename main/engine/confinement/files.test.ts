@@ -38,7 +38,6 @@ test('every format goes to and from a chosen file, and follows its changes', asy
   }
   const file = writeInto(folder, 't.csv', 'word,n\nb,2\n');
   expect(await sluice.rows(chain(['import', { file }]))).toEqual([['b', 2]]);
-  rmSync(folder, { recursive: true });
 });
 
 test('a link made while it is open leads nowhere', async () => {

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import Datastore from '@seald-io/nedb';
 import fc from 'fast-check';
-import { afterEach, beforeEach, expect, it } from 'vitest';
+import { beforeEach, expect, it } from 'vitest';
 import { COMMAND, commandIn } from '../../../testing/command';
 import { temporaryFolder } from '../../../testing/folders';
 import { fileOf } from './collection-files';
@@ -13,7 +13,6 @@ import { DocumentStore } from './store';
 
 let folder = '';
 beforeEach(() => void (folder = temporaryFolder()));
-afterEach(() => rmSync(folder, { recursive: true }));
 
 function open(limit?: number) {
   const store = new DocumentStore(

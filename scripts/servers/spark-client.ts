@@ -1,6 +1,6 @@
 import { auth, connections, HiveClient, thrift } from 'hive-driver';
-import { HOST } from './servers/launch';
-import { startSparkServer } from './servers/spark';
+import { HOST } from './launch';
+import { startSparkServer } from './spark';
 
 /** A real Spark behind HiveServer2, on this machine, for tests and benchmarks to compare with. */
 export interface Spark {

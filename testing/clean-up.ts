@@ -1,0 +1,4 @@
+import { afterAll } from 'vitest';
+import { removeTemporaryFolders } from './folders';
+
+afterAll(removeTemporaryFolders);
