@@ -64,10 +64,14 @@ test('no operator writes outside, or uses the network or the key for hashing', a
 });
 
 test('no step of a workflow gets out', async () => {
+  const connection = { name: 'mail', kind: 'smtp', host: '127.0.0.1', port: outside.port } as const;
+  await sluice.engine.call('connection.save', { connection });
+  const mail = { connection: 'mail', from: 'a@example.com', to: 'b@example.com', subject: 'a' };
   expect(
     await surprises<[string, object]>(
       [
         [['run-script', { script: `COPY (SELECT 1) TO '$OUT/new.csv'` }]],
+        [['send-email', mail]],
         [['run-process', { file: '$OUT/a.process.json' }]],
         [['loop-files', { pattern: '$OUT/*.csv' }]],
         [['decision', { condition: `EXISTS (FROM '$OUT/a.csv')` }]],

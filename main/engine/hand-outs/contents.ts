@@ -16,7 +16,7 @@ import { PROCESSES } from '../../stores/workspace/process-files';
 import type { Workspace } from '../../stores/workspace/workspace';
 import { SECRET_NAME, withoutPasswordsInJson } from './passwords';
 import { scriptIn, type Script } from './scripts';
-import { filledIn, namesFile, settingsIn } from './settings';
+import { filledIn, namesFile, namesTarget, settingsIn } from './settings';
 
 const LINKED = `${FILES}/linked`;
 const WILD = /[*?]/;
@@ -158,8 +158,9 @@ export class Contents {
     const process = await readDocument(PROCESSES, file);
     const parameters = await this.relinked(file, process.parameters);
     for (const setting of settingsIn(process)) {
-      if (!namesFile(setting)) continue;
       const { text, settings, name } = setting;
+      if (namesTarget(setting) && !text.startsWith('%{')) settings[name] = this.target(file, text);
+      if (!namesFile(setting)) continue;
       if (!text.includes('%{')) settings[name] = await this.link(file, text);
       else if (!parameters.some((each) => each.type === 'file' && text === `%{${each.name}}`))
         await this.linkThrough(file, text, process.parameters);
@@ -189,9 +190,22 @@ export class Contents {
     if (!this.workspace.mayRead(file)) this.leaveOut(file, 'the workspace is not trusted');
     else if (!this.holds(file) && WILD.test(path.dirname(file)))
       this.leaveOut(file, 'it names several folders outside the workspace');
-    else if (await this.addMatches(folder, written))
-      return path.posix.relative(path.posix.dirname(this.nameOf(document)), this.nameOf(file));
+    else if (await this.addMatches(folder, written)) return this.wayTo(file, document);
     return written;
+  }
+
+  /** What a process writes elsewhere, it writes in the hand-out, where it may and where it reads it. */
+  private target(document: string, written: string): string {
+    const file = path.resolve(path.dirname(document), written);
+    if (!this.holds(file))
+      this.notices.push(
+        notice('written-inside', `${file} will be written as ${this.nameOf(file)}.`),
+      );
+    return this.wayTo(file, document);
+  }
+
+  private wayTo(file: string, document: string): string {
+    return path.posix.relative(path.posix.dirname(this.nameOf(document)), this.nameOf(file));
   }
 
   /** A path that is put together from parameters cannot be changed, so its file must stay in place. */

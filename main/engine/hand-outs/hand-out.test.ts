@@ -172,6 +172,18 @@ test('files that are linked from elsewhere come along', async () => {
   ]);
 });
 
+test('what a process wrote elsewhere, it writes inside the hand-out', async () => {
+  const [file, database] = [outside.file('out.csv'), outside.file('out.db')];
+  await create('csv', chain(typed('n\n1'), ['export', { file }]));
+  await create('sqlite', chain(typed('n\n1'), ['store-sqlite', { file: database, table: 't' }]));
+  const { everyByte, messages } = await handOut();
+  const linked = `files/linked/${path.basename(outside.folder)}`;
+  expect(everyByte).not.toContain(outside.folder);
+  expect(messages).toContain(`${file} will be written as ${linked}/out.csv.`);
+  for (const name of ['csv', 'sqlite']) await studentRuns(name);
+  expect(readdirSync(path.join(student.folder, linked)).toSorted()).toEqual(['out.csv', 'out.db']);
+});
+
 test('an untrusted workspace is handed back without the files that it names elsewhere', async () => {
   await create('p', chain(['import', { file: outside.file('a.csv') }]));
   await teacher.distrust();

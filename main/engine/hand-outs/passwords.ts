@@ -76,7 +76,7 @@ export function withoutTypedPasswords(text: string, syntax: Syntax): string {
 const JSON_STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 /** A list of texts is taken whole, since it may be the lines of a script or the words of a command. */
 const JSON_TEXTS = new RegExp(
-  String.raw`\[\s*${JSON_STRING}(?:\s*,\s*${JSON_STRING})*\s*\]|${JSON_STRING}`,
+  String.raw`\[\s*${JSON_STRING}(?:\s*,\s*${JSON_STRING}){0,10000}\s*\]|${JSON_STRING}`,
   'g',
 );
 /** Ends a line for a pattern, and is not among the breaks within a text. */

@@ -2,13 +2,28 @@ import { identifier, literal } from '../../../operators/core/sql';
 import { DATABASE } from '../../stores/tables/database';
 import type { Session } from '../../stores/tables/session';
 
-interface TableName {
+/** What it takes to copy a table's rows. */
+export interface Shape {
   schema: string;
   name: string;
+  /** All but the generated ones. */
+  columns: string[];
+  /** The foreign keys that refer to its own rows. */
+  keys: { own: string[]; referred: string[] }[];
 }
 
-const isAbout = ({ schema, name }: TableName): string =>
-  `database_name = ${literal(DATABASE)} AND schema_name = ${literal(schema)} AND table_name = ${literal(name)}`;
+export function shapesIn(session: Session): Promise<Shape[]> {
+  return session.rows<Shape>(`
+    SELECT schema_name AS schema, table_name AS name, columns, coalesce(keys, []) AS keys
+    FROM (
+      SELECT schema_name, table_name, list(column_name ORDER BY column_index) AS columns FROM duckdb_columns()
+      WHERE database_name = ${literal(DATABASE)} AND NOT is_generated GROUP BY ALL
+    ) LEFT JOIN (
+      SELECT schema_name, table_name, list({own: constraint_column_names, referred: referenced_column_names}) AS keys
+      FROM duckdb_constraints()
+      WHERE database_name = ${literal(DATABASE)} AND lower(referenced_table) = lower(table_name) GROUP BY ALL
+    ) USING (schema_name, table_name)`);
+}
 
 /**
  * DuckDB checks a foreign key against the rows of earlier statements only. So a row always lies
@@ -16,12 +31,9 @@ const isAbout = ({ schema, name }: TableName): string =>
  */
 async function statementStarts(
   session: Session,
-  table: TableName,
+  { keys }: Shape,
   source: string,
 ): Promise<number[]> {
-  const keys = await session.rows<{ own: string[]; referred: string[] }>(`
-    SELECT constraint_column_names AS own, referenced_column_names AS referred FROM duckdb_constraints()
-    WHERE ${isAbout(table)} AND lower(referenced_table) = lower(table_name)`);
   if (keys.length === 0) return [0];
   const joins = keys.map(({ own, referred }) => {
     const matches = own.map(
@@ -42,14 +54,11 @@ async function statementStarts(
 /** Copies a table's rows, in their order, into an empty table of the same definition. */
 export async function copyRows(
   session: Session,
-  table: TableName,
+  table: Shape,
   source: string,
   target: string,
 ): Promise<void> {
-  const stored = await session.rows<{ name: string }>(`
-    SELECT column_name AS name FROM duckdb_columns()
-    WHERE ${isAbout(table)} AND NOT is_generated ORDER BY column_index`);
-  const columns = stored.map(({ name }) => identifier(name)).join(', ');
+  const columns = table.columns.map(identifier).join(', ');
   const starts = await statementStarts(session, table, source);
   for (const [at, start] of starts.entries()) {
     const end = starts[at + 1];

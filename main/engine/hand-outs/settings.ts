@@ -43,6 +43,11 @@ export function namesFile({ operator, spec, name }: Setting): boolean {
   return spec.kind === 'file' || OTHER_PATHS.has(`${operator} ${name}`);
 }
 
+/** Whether it names a file that the operator writes. */
+export function namesTarget({ operator, name }: Setting): boolean {
+  return name === 'file' && (operator === 'export' || operator === 'store-sqlite');
+}
+
 /** Unlike a run, this lets a loop's parameter be, which has no value yet. */
 export function filledIn(text: string, parameters: readonly Parameter[]): string {
   return parameters.reduce((sofar, { name, value }) => sofar.split(`%{${name}}`).join(value), text);

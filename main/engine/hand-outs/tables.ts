@@ -4,7 +4,7 @@ import { identifier, literal } from '../../../operators/core/sql';
 import { CATALOG_SCHEMA } from '../../stores/catalog/write-log';
 import { DATABASE } from '../../stores/tables/database';
 import type { Session } from '../../stores/tables/session';
-import { copyRows } from './rows';
+import { copyRows, shapesIn, type Shape } from './rows';
 
 /** A table, a view or a macro. */
 export interface Definition {
@@ -36,7 +36,7 @@ export function definitionsIn(session: Session): Promise<Definition[]> {
 
 export const isOurs = ({ schema }: Definition): boolean => schema === CATALOG_SCHEMA;
 
-const qualified = ({ schema, name }: Definition): string =>
+const qualified = ({ schema, name }: Definition | Shape): string =>
   `${identifier(schema)}.${identifier(name)}`;
 
 /** DuckDB leaves them out of a copy. They come after the rows, which would set them off. */
@@ -78,11 +78,12 @@ export async function copyTables(
     const kept = all.filter(isKept);
     for (const each of all.filter((other) => !isKept(other)).toReversed())
       await session.run(`DROP ${each.kind} ${copy}.${qualified(each)}`);
+    const shapes = new Map((await shapesIn(session)).map((shape) => [qualified(shape), shape]));
     for (const table of kept.filter(({ kind }) => kind === 'TABLE')) {
-      const [target, query] = [`${copy}.${qualified(table)}`, rowsOf(table)];
+      const [name, query] = [qualified(table), rowsOf(table)];
       await (query
-        ? session.run(`INSERT INTO ${target} ${query}`)
-        : copyRows(session, table, `${DATABASE}.${qualified(table)}`, target));
+        ? session.run(`INSERT INTO ${copy}.${name} ${query}`)
+        : copyRows(session, shapes.get(name) as Shape, `${DATABASE}.${name}`, `${copy}.${name}`));
     }
     await copyTriggers(session, copy, kept);
     await listMacros(session, copy, kept);
