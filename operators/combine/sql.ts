@@ -2,7 +2,7 @@ import { shown } from '../core/caption';
 import { defineOperator } from '../core/definition';
 import { field } from '../core/fields';
 import { MANY_INPUTS, ONE_OUTPUT } from '../core/ports';
-import { located } from '../core/problem';
+import { locating } from '../core/problem';
 import { ORDERS } from '../example-data';
 
 export const sqlQuery = defineOperator({
@@ -38,9 +38,7 @@ export const sqlQuery = defineOperator({
   caption: ({ query }) => shown(query).replace(/\s+/g, ' '),
   async compile({ settings, inputs, translateHive }) {
     if (settings.dialect === 'hive') {
-      const out = await translateHive(settings.query).catch((error: unknown) => {
-        throw located(error, { setting: ['query'] });
-      });
+      const out = await translateHive(settings.query).catch(locating({ setting: ['query'] }));
       return { queries: { out } };
     }
     const names = [...inputs].map(([port, { from }]) => `${port} AS (SELECT * FROM ${from})`);

@@ -94,3 +94,15 @@ export function withHint(problem: Problem, hint: string | undefined): Problem {
 export function located(error: unknown, details: ProblemDetails): SluiceError {
   return SluiceError.from({ ...details, ...problemOf(error) }, error);
 }
+
+/** `located`, as a handler for `catch`. */
+export function locating(details: ProblemDetails): (error: unknown) => never {
+  return (error) => {
+    throw located(error, details);
+  };
+}
+
+/** For an error whose span lies in text that the user did not write. */
+export function withoutSpan(error: unknown, details: ProblemDetails = {}): SluiceError {
+  return SluiceError.from({ ...problemOf(error), span: undefined, ...details }, error);
+}

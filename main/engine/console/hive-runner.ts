@@ -1,4 +1,4 @@
-import { problemOf, SluiceError } from '../../../operators/core/problem';
+import { problemOf, SluiceError, withoutSpan } from '../../../operators/core/problem';
 import type { ScriptReport } from '../../contract/tables';
 import { datasetName, type TableName } from '../../languages/hive/catalog';
 import {
@@ -70,9 +70,7 @@ async function runStatement(
   const text = substituteVariables(written, state);
   const plan = await translateStatement(session, workspace, state, text).catch((error: unknown) => {
     // Places in the filled-in text are not places in what the user wrote.
-    throw text === written
-      ? error
-      : SluiceError.from({ ...problemOf(error), span: undefined }, error);
+    throw text === written ? error : withoutSpan(error);
   });
   const translation = { ...plan, reads: namesOf(plan.reads), targets: namesOf(plan.targets ?? []) };
   return runTranslation(

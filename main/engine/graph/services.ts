@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Column } from '../../../operators/core/columns';
 import type { GraphServices } from '../../../operators/core/graph-services';
-import { isCancelled, located, notice, SluiceError } from '../../../operators/core/problem';
+import { isCancelled, locating, notice, SluiceError } from '../../../operators/core/problem';
 import type { Dataset, Load } from '../../../operators/core/services';
 import type { Opener, Resources } from '../resources';
 import { discardRows, fillTable, type Answer, type RowsFile } from './rows-file';
@@ -29,9 +29,7 @@ async function queryLoad(
       : resources.workspace.writes.versionOf(read);
   const key = JSON.stringify([read, version, query]);
   const rowsOf = async (signal: AbortSignal): Promise<Answer & { rows: RowsFile }> => {
-    const answer = await run(signal).catch((error: unknown) => {
-      throw located(error, { setting: ['query'] });
-    });
+    const answer = await run(signal).catch(locating({ setting: ['query'] }));
     if (!answer?.rows)
       throw new SluiceError('no-columns', 'The query returns no columns.', { setting: ['query'] });
     known.set(key, answer.rows.columns);

@@ -1,5 +1,5 @@
 import { foldName } from '../../../operators/core/columns';
-import { located, notice, SluiceError, type Problem } from '../../../operators/core/problem';
+import { locating, notice, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Dataset, Effect, PreparedEffect } from '../../../operators/core/services';
 import { counted, quoted } from '../../../operators/core/wording';
 import type { WriteRecord } from '../../stores/catalog/write-log';
@@ -92,9 +92,7 @@ async function commitTables(job: ProcessJob): Promise<Problem[]> {
         .timed([operator], () =>
           applyWrite(session, plan, { from: table.sql, columns: table.columns }),
         )
-        .catch((error: unknown) => {
-          throw located(error, { operator });
-        });
+        .catch(locating({ operator }));
       const message = `Stored ${counted(table.rows, 'row')} in ${quoted(plan.target.name)}.`;
       notices.push(...plan.notices, notice('stored', message, { operator }));
     }
@@ -108,9 +106,7 @@ export async function commitRun(job: ProcessJob): Promise<Problem[]> {
   const { workspace } = resources;
   refuseRivals(planner);
   const at = <T>(operator: string, work: () => Promise<T>): Promise<T> =>
-    executor.timed([operator], work).catch((error: unknown) => {
-      throw located(error, { operator });
-    });
+    executor.timed([operator], work).catch(locating({ operator }));
   const pending: { operator: string; prepared: PreparedEffect; record: WriteRecord }[] = [];
   try {
     for (const { operator, effect, rows } of planner.effects) {
@@ -126,9 +122,7 @@ export async function commitRun(job: ProcessJob): Promise<Problem[]> {
       const { operator, rows } = write;
       const { target, isFresh, ...prepared } = await executor
         .timed([operator, ...write.operators()], () => write.prepare())
-        .catch((error: unknown) => {
-          throw located(error, { operator });
-        });
+        .catch(locating({ operator }));
       pending.push({
         operator,
         prepared,

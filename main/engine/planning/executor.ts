@@ -1,4 +1,4 @@
-import { isCancelled, problemOf, SluiceError } from '../../../operators/core/problem';
+import { isCancelled, withoutSpan } from '../../../operators/core/problem';
 import type { StepReport } from '../../contract/processes';
 import type { Session } from '../../stores/tables/session';
 import type { Job } from '../job';
@@ -129,9 +129,7 @@ export class Executor {
   /** A fused query fails as a whole, so its steps are tried one by one to find which is at fault. */
   private async blame(error: unknown, parts: Part[]): Promise<unknown> {
     const fault = (cause: unknown, operator?: string): unknown =>
-      isCancelled(cause)
-        ? cause
-        : SluiceError.from({ ...problemOf(cause), span: undefined, operator }, cause);
+      isCancelled(cause) ? cause : withoutSpan(cause, { operator });
     if (isCancelled(error)) return error;
     for (const [index, { operator }] of parts.slice(0, -1).entries()) {
       if (!operator) continue;

@@ -10,7 +10,13 @@ import {
 } from '../../../operators/core/definition';
 import { settingAt } from '../../../operators/core/fields';
 import { portKey, splitPort } from '../../../operators/core/ports';
-import { cancelled, located, SluiceError, type Problem } from '../../../operators/core/problem';
+import {
+  cancelled,
+  located,
+  locating,
+  SluiceError,
+  type Problem,
+} from '../../../operators/core/problem';
 import type { Process } from '../../../operators/core/process';
 import type { Dataset, Effect, Load, Shortcut, TableWrite } from '../../../operators/core/services';
 import { resolveSettings } from '../../../operators/core/settings';
@@ -314,9 +320,7 @@ export class Planner {
   }
 
   private async tableStep(name: string): Promise<StepBody> {
-    const table = await requireTable(this.session, name).catch((error: unknown) => {
-      throw located(error, { setting: ['table'] });
-    });
+    const table = await requireTable(this.session, name).catch(locating({ setting: ['table'] }));
     const { reads, versions } = this.versionsOf([table]);
     const query = `SELECT * FROM ${table.sql}`;
     const key = keyOf(query, table.isView ? randomUUID() : versions);

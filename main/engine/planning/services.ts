@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Services } from '../../../operators/core/definition';
-import { located } from '../../../operators/core/problem';
+import { locating } from '../../../operators/core/problem';
 import { csvText } from '../../formats/csv/csv-load';
 import { documentServices } from '../documents/services';
 import { graphServices } from '../graph/services';
@@ -22,9 +22,9 @@ export function servicesFor(resources: Resources, folder: string): Services {
     transfer: transferServices(resources),
     file: async (file, options) => {
       const files = await resources.open(fileOpener);
-      const { load } = await files.open(folder, file, options).catch((error: unknown) => {
-        throw located(error, { setting: ['file'] });
-      });
+      const { load } = await files
+        .open(folder, file, options)
+        .catch(locating({ setting: ['file'] }));
       return load;
     },
     exportFile: (file, options) => exportEffect(resources, path.resolve(folder, file), options),

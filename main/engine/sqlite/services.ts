@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { sameName, type Column } from '../../../operators/core/columns';
-import { located, notice, SluiceError } from '../../../operators/core/problem';
+import { locating, notice, SluiceError } from '../../../operators/core/problem';
 import type { Effect, Load } from '../../../operators/core/services';
 import { identifier, identifiers } from '../../../operators/core/sql';
 import type { SqliteMode, SqliteServices } from '../../../operators/core/sqlite-services';
@@ -54,9 +54,7 @@ export async function sqliteTables(resources: Resources, location: string): Prom
 }
 
 async function tableLoad(resources: Resources, location: string, wanted: string): Promise<Load> {
-  const tables = await sqliteTables(resources, location).catch((error: unknown) => {
-    throw located(error, { setting: ['file'] });
-  });
+  const tables = await sqliteTables(resources, location).catch(locating({ setting: ['file'] }));
   const table = tables.find(({ name }) => sameName(name, wanted));
   if (!table) {
     throw new SluiceError(

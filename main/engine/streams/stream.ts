@@ -1,6 +1,7 @@
 import {
   isCancelled,
   located,
+  locating,
   SluiceError,
   warning,
   type Problem,
@@ -53,9 +54,9 @@ export class Stream {
       const definition = SOURCES.get(operator.type);
       if (!definition) continue;
       this.inlets.push(
-        await inletOf(job, input, layout, operator, definition).catch((error: unknown) => {
-          throw located(error, { operator: operator.id });
-        }),
+        await inletOf(job, input, layout, operator, definition).catch(
+          locating({ operator: operator.id }),
+        ),
       );
     }
     for (const { operator, effect } of effects) {

@@ -5,9 +5,11 @@ import type { LanguageId } from '../../../operators/core/languages';
 import { fillText } from '../../../operators/core/parameters';
 import {
   located,
+  locating,
   notice,
   problemOf,
   SluiceError,
+  withoutSpan,
   type Problem,
 } from '../../../operators/core/problem';
 import { allOperators, type Parameter } from '../../../operators/core/process';
@@ -94,9 +96,7 @@ async function processToRun(
     throw new SluiceError('cycle', `${quoted(name)} would run itself without end.`, {
       setting: ['file'],
     });
-  const process = await readProcess(file).catch((error: unknown) => {
-    throw located(error, { setting: ['file'] });
-  });
+  const process = await readProcess(file).catch(locating({ setting: ['file'] }));
   for (const [at, { name: wanted, value }] of values.entries()) {
     const parameter = process.parameters.find((each) => each.name === wanted);
     if (!parameter)
@@ -152,10 +152,7 @@ export function toolsFor(
         const rows = await session
           .cells(`SELECT (${condition}) IS TRUE`)
           .catch((error: unknown) => {
-            throw SluiceError.from(
-              { ...problemOf(error), span: undefined, setting: ['condition'] },
-              error,
-            );
+            throw withoutSpan(error, { setting: ['condition'] });
           });
         return rows[0]?.[0] === true;
       }),
@@ -213,10 +210,7 @@ export function checkingTools(
     runProcess: async (file, values) => (await processToRun(place, file, values), {}),
     holds: async (condition) => {
       await checkSql(`SELECT (${condition})`).catch((error: unknown) => {
-        throw SluiceError.from(
-          { ...problemOf(error), span: undefined, setting: ['condition'] },
-          error,
-        );
+        throw withoutSpan(error, { setting: ['condition'] });
       });
       return true;
     },

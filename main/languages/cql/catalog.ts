@@ -1,5 +1,5 @@
 import { sameName } from '../../../operators/core/columns';
-import { located } from '../../../operators/core/problem';
+import { locating } from '../../../operators/core/problem';
 import { identifier } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
 import { CATALOG_SCHEMA, type WriteLog } from '../../stores/catalog/write-log';
@@ -66,9 +66,7 @@ export class CqlCatalog {
     const version = this.writes.versionOf({ kind: 'table', name });
     const known = this.state.known.get(name);
     if (known?.version === version) return known.table;
-    const stored = await requireTable(this.session, name).catch((error: unknown) => {
-      throw located(error, { span: { start, end } });
-    });
+    const stored = await requireTable(this.session, name).catch(locating({ span: { start, end } }));
     const table = await describeKeyed(this.session, stored);
     this.state.known.set(name, { version, table });
     return table;

@@ -5,7 +5,7 @@ import {
 } from '../../../../operators/core/connection';
 import {
   isCancelled,
-  located,
+  locating,
   problemOf,
   SluiceError,
   type ProblemDetails,
@@ -40,9 +40,7 @@ export class Server {
   ) {}
 
   session(): Promise<RemoteSession> {
-    this.opening ??= this.open().catch((error: unknown) => {
-      throw located(error, this.place);
-    });
+    this.opening ??= this.open().catch(locating(this.place));
     return this.opening;
   }
 

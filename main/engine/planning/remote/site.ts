@@ -9,8 +9,10 @@ import {
 import { splitPort } from '../../../../operators/core/ports';
 import {
   located,
+  locating,
   problemOf,
   SluiceError,
+  withoutSpan,
   type ProblemDetails,
 } from '../../../../operators/core/problem';
 import { remoteTableSql } from '../../../../operators/core/remote-sql';
@@ -227,9 +229,7 @@ export class Site {
       const table = await this.job.materialise(each);
       await this.worded(() =>
         upload(this.job.session, this.server, this.dialect, table, this.partOf(each).relation),
-      ).catch((error: unknown) => {
-        throw located(error, { operator: step.operator });
-      });
+      ).catch(locating({ operator: step.operator }));
       this.sent.add(each.port);
     }
   }
@@ -316,10 +316,6 @@ export class Site {
       .map((part) => `${part.relation.from} AS ${part.query}`);
     return `WITH ${named.join(',\n\n')}\n\n${query}`;
   }
-}
-
-function withoutSpan(error: unknown): SluiceError {
-  return SluiceError.from({ ...problemOf(error), span: undefined }, error);
 }
 
 /** DuckDB's parse counts places in bytes. */

@@ -1,5 +1,5 @@
 import { foldName, sameName } from '../../../../operators/core/columns';
-import { located, notice, type Problem } from '../../../../operators/core/problem';
+import { locating, notice, type Problem } from '../../../../operators/core/problem';
 import type { Dataset, Effect, TableWrite } from '../../../../operators/core/services';
 import { identifiers } from '../../../../operators/core/sql';
 import { counted, quoted } from '../../../../operators/core/wording';
@@ -32,9 +32,7 @@ interface TableSink extends Sink {
 }
 
 const at = <T>({ operator }: { operator: string }, work: Promise<T>): Promise<T> =>
-  work.catch((error: unknown) => {
-    throw located(error, { operator });
-  });
+  work.catch(locating({ operator }));
 
 /** Of several messages with one key, the last counts, whether or not they share a batch. */
 function latestByKey(sql: string, keys: string[]): string {

@@ -1,7 +1,7 @@
 // The operators Read Database and Write Database.
 import { distinctlyNamed, type Column } from '../../../../operators/core/columns';
 import { placeOf } from '../../../../operators/core/connection';
-import { located, notice, problemOf, SluiceError } from '../../../../operators/core/problem';
+import { locating, notice, withoutSpan } from '../../../../operators/core/problem';
 import type { Effect, Load } from '../../../../operators/core/services';
 import type { DatabaseWrite, Selection } from '../../../../operators/core/transfer-services';
 import { counted } from '../../../../operators/core/wording';
@@ -29,9 +29,9 @@ const KNOWN_COLUMNS: Opener<{
 };
 
 async function targetNamed(resources: Resources, connection: string): Promise<Target> {
-  return (await resources.open(CONNECTIONS)).find(connection).catch((error: unknown) => {
-    throw located(error, { setting: ['connection'] });
-  });
+  return (await resources.open(CONNECTIONS))
+    .find(connection)
+    .catch(locating({ setting: ['connection'] }));
 }
 
 async function columnsOf(
@@ -55,7 +55,7 @@ async function columnsOf(
       return distinctlyNamed(source.shown);
     },
   ).catch((error: unknown) => {
-    throw SluiceError.from({ ...problemOf(error), span: undefined }, error);
+    throw withoutSpan(error);
   });
   found.set(key, { at: Date.now(), columns });
   return columns;
