@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Column } from '../../operators/core/columns';
 import { type Problem } from '../../operators/core/problem';
 import { untilCancelled } from '../../operators/core/waiting';
@@ -8,6 +9,12 @@ export interface CachedTable {
   sql: string;
   columns: Column[];
   rows: number;
+}
+
+/** A table that stays until it is released. */
+export interface Held {
+  table: CachedTable;
+  release: () => void;
 }
 
 /** The tables that one piece of work made, by port. */
@@ -86,6 +93,14 @@ export class StepCache {
         if (!found || session.signal.aborted) throw error;
       }
     }
+  }
+
+  /** A table that `create` makes under the name that it is given. It goes when it is released. */
+  async scratch(session: Session, create: (table: string) => Promise<void>): Promise<Held> {
+    const { entry, release } = await this.lease(session, randomUUID(), false, (tableFor) =>
+      create(tableFor('')),
+    );
+    return { table: entry.tables.get('') as CachedTable, release };
   }
 
   /** Resolves once everything that was evicted has been dropped. */

@@ -30,6 +30,8 @@ export function splitPort(key: string): { operator: string; port: string } {
   return { operator: key.slice(0, dot), port: key.slice(dot + 1) };
 }
 
+export const ownerOf = (port: string): string => splitPort(port).operator;
+
 /** Turns each `many` port into as many as are in use, and one spare. */
 export function expandPorts(declared: readonly Port[], used: readonly string[]): Port[] {
   return declared.flatMap((port) => {

@@ -175,3 +175,16 @@ export function resolveSettings(
   }
   return resolved;
 }
+
+/** For settings that name no column, and whose SQL is not bound by the planner. */
+export function resolveWithoutInputs(
+  fields: Fields,
+  raw: RawSettings,
+  parameters: readonly Parameter[],
+): RawSettings {
+  return resolveSettings(fields, raw, {
+    parameters,
+    columnsOf: () => [],
+    onUserSql: () => undefined,
+  });
+}

@@ -1,5 +1,8 @@
 import { cancelled } from './problem';
 
+/** The longest delay that a timer takes. */
+export const LONGEST_WAIT_MS = 2 ** 31 - 1;
+
 /** Stops waiting at a cancel. The work itself goes on. */
 export function untilCancelled<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,5 +1,13 @@
 import type { Catalogue } from './definition';
-import { expandPorts, MANY_INPUTS, MANY_OUTPUTS, splitPort, tablePort, type Port } from './ports';
+import {
+  expandPorts,
+  MANY_INPUTS,
+  MANY_OUTPUTS,
+  ownerOf,
+  splitPort,
+  tablePort,
+  type Port,
+} from './ports';
 import { INPUT_EDGE, OUTPUT_EDGE, type Canvas, type Operator, type Wire } from './process';
 
 export interface Ports {
@@ -46,8 +54,8 @@ export function edgePorts(canvas: Canvas, nest?: Ports): Ports {
 export function downstreamOf(canvas: Canvas, start: string): Set<string> {
   const next = new Map<string, string[]>();
   for (const { from, to } of canvas.wires) {
-    const source = splitPort(from).operator;
-    next.set(source, [...(next.get(source) ?? []), splitPort(to).operator]);
+    const source = ownerOf(from);
+    next.set(source, [...(next.get(source) ?? []), ownerOf(to)]);
   }
   const reached = new Set(next.get(start));
   for (const operator of reached) next.get(operator)?.forEach((each) => reached.add(each));
@@ -76,8 +84,8 @@ export function refusalOf(wire: Wire, canvas: Canvas, catalogue: Catalogue): str
   if (!from || !to) return 'A wire runs from an output, on the right, to an input, on the left.';
   if (from.kind !== to.kind)
     return 'A round port carries rows, and a square one only the order of steps. They cannot be joined.';
-  const source = splitPort(wire.from).operator;
-  const target = splitPort(wire.to).operator;
+  const source = ownerOf(wire.from);
+  const target = ownerOf(wire.to);
   if (source === target || downstreamOf(canvas, target).has(source)) {
     return 'This wire would make a cycle: an operator cannot depend on its own result.';
   }

@@ -1,6 +1,6 @@
 import { catalogue } from '../../../operators/catalogue';
 import { sameName } from '../../../operators/core/columns';
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey } from '../../../operators/core/ports';
 import {
   isCancelled,
   problemOf,
@@ -38,7 +38,7 @@ function wiringFixes(process: FlatProcess, { operator, ports, canvas }: Node): F
     .slice(0, 2)
     .map((from) => ({
       kind: 'connect',
-      label: `Wire from ${process.title(splitPort(from).operator)}`,
+      label: `Wire from ${process.title(ownerOf(from))}`,
       from,
       input: input.id,
     }));

@@ -2,7 +2,7 @@ import { isCancelled, withoutSpan } from '../../../operators/core/problem';
 import type { StepReport } from '../../contract/processes';
 import type { Session } from '../../stores/tables/session';
 import type { Job } from '../job';
-import type { CachedTable, Fill, Lease, StepCache } from '../step-cache';
+import type { CachedTable, Fill, Held, Lease, StepCache } from '../step-cache';
 import type { Loader } from './planner';
 import type { Site } from './remote/site';
 import type { Shortcuts } from './shortcuts';
@@ -87,7 +87,7 @@ export class Executor {
   }
 
   /** The step's table, held for a result that outlives this job. */
-  async hold(step: Step): Promise<{ table: CachedTable; release: () => void }> {
+  async hold(step: Step): Promise<Held> {
     const table = await this.materialise(step);
     const owner = this.leases.find(({ entry }) => [...entry.tables.values()].includes(table));
     return { table, release: (owner as Lease).renew().release };

@@ -1,7 +1,8 @@
 import type { Catalogue } from '../../../operators/core/definition';
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey, splitPort } from '../../../operators/core/ports';
 import { SluiceError, type Problem } from '../../../operators/core/problem';
 import {
+  emptyCanvas,
   INPUT_EDGE,
   OUTPUT_EDGE,
   type Canvas,
@@ -50,6 +51,11 @@ export class FlatProcess {
     return ![operator, ...nests].some((each) => each.disabled);
   }
 
+  /** The operators that compute: those that are enabled, and are no Nest. */
+  working(): Node[] {
+    return [...this.nodes.values()].filter((node) => this.isEnabled(node) && !node.operator.inner);
+  }
+
   /** The port that is wired straight into this one. */
   feedOf(port: PortRef): PortRef | undefined {
     return this.feeds.get(refKey(port));
@@ -59,7 +65,7 @@ export class FlatProcess {
   trace(port: PortRef): PortRef[] {
     const path = [port];
     for (let at = port; ;) {
-      const node = this.nodes.get(splitPort(at.key).operator);
+      const node = this.nodes.get(ownerOf(at.key));
       if (at.side === 'outputs' && node && !node.operator.disabled && !node.operator.inner)
         return path;
       const next =
@@ -73,6 +79,15 @@ export class FlatProcess {
   /** The output that computes a port's rows, as `operator.port`. */
   sourceOf(port: PortRef): string {
     return this.trace(port).at(-1)?.key ?? port.key;
+  }
+
+  /** The same, or nothing for a broken wire. The planner reports that if a run depends on it. */
+  findSource(port: PortRef): string | undefined {
+    try {
+      return this.sourceOf(port);
+    } catch {
+      return undefined;
+    }
   }
 
   title(id: string): string {
@@ -105,9 +120,7 @@ export class FlatProcess {
       // What an unknown operator holds is kept, but is not Sluice's to run.
       const definition = this.catalogue.get(saved.type);
       const holdsCanvas = definition && !definition.compile && saved.version <= definition.version;
-      const inner = holdsCanvas
-        ? (saved.inner ?? { operators: [], wires: [], notes: [] })
-        : undefined;
+      const inner = holdsCanvas ? (saved.inner ?? emptyCanvas()) : undefined;
       const nests = nest ? [...nest.nests, nest.operator] : [];
       const node = {
         operator: { ...saved, inner },
@@ -140,9 +153,7 @@ export class FlatProcess {
           from && to
             ? `More than one wire ends at ${wire.to}.`
             : `A wire names the port ${from ? wire.to : wire.from}, which does not exist.`;
-        const operator = [wire.to, wire.from]
-          .map((key) => splitPort(key).operator)
-          .find((id) => here.has(id));
+        const operator = [wire.to, wire.from].map((key) => ownerOf(key)).find((id) => here.has(id));
         this.faults.push({ code: 'bad-wire', severity: 'error', message, operator });
       }
     }

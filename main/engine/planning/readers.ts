@@ -3,22 +3,13 @@ import type { FlatProcess, PortRef } from './flat-process';
 
 /** How many queries read each output. One that several read is worth computing only once. */
 export function countReaders(process: FlatProcess): Map<string, number> {
-  const sourceOf = (port: PortRef): string => {
-    try {
-      return process.sourceOf(port);
-    } catch {
-      // The planner reports a broken wire when, and only if, a run depends on it.
-      return '';
-    }
-  };
-  const working = [...process.nodes.values()]
-    .filter((node) => process.isEnabled(node) && !node.operator.inner)
-    .map(({ operator, ports }) => ({
-      sources: ports.inputs.map(({ id }) =>
-        sourceOf({ side: 'inputs', key: portKey(operator.id, id) }),
-      ),
-      outputs: ports.outputs.map(({ id }) => portKey(operator.id, id)),
-    }));
+  const sourceOf = (port: PortRef): string => process.findSource(port) ?? '';
+  const working = process.working().map(({ operator, ports }) => ({
+    sources: ports.inputs.map(({ id }) =>
+      sourceOf({ side: 'inputs', key: portKey(operator.id, id) }),
+    ),
+    outputs: ports.outputs.map(({ id }) => portKey(operator.id, id)),
+  }));
   const shown = process.results.map(sourceOf);
   const used = new Set([...shown, ...working.flatMap((each) => each.sources)]);
 

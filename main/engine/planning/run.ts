@@ -1,5 +1,5 @@
 import { catalogue } from '../../../operators/catalogue';
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey } from '../../../operators/core/ports';
 import { SluiceError } from '../../../operators/core/problem';
 import type { RunReport } from '../../contract/processes';
 import { staleReads } from './check';
@@ -87,7 +87,7 @@ export async function runProcess(
 
   const results = [];
   for (const { step, port } of shown) {
-    const label = process.title(splitPort(port).operator);
+    const label = process.title(ownerOf(port));
     results.push({ port, label, handle: await job.handleFor(step, readsOf(step)) });
   }
   return {

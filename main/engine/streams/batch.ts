@@ -7,7 +7,7 @@ import { jobOf } from '../job';
 import { Executor } from '../planning/executor';
 import type { ProcessJob } from '../planning/process-job';
 import { upstream, type Step } from '../planning/step';
-import type { CachedTable } from '../step-cache';
+import type { CachedTable, Held } from '../step-cache';
 import type { Parcel } from './intake';
 import { PROBLEM, type Staging } from './staging';
 
@@ -15,11 +15,6 @@ import { PROBLEM, type Staging } from './staging';
 const MOST_FAILURES_IN_A_ROW = 1000;
 /** What a value can cause. Running out of memory, say, is no message's fault. */
 const VALUE_PROBLEMS = ['conversion', 'query-failed'];
-
-export interface Held {
-  table: CachedTable;
-  release: () => void;
-}
 
 /** The rows on each step that has any. */
 type Batch = Map<Step, Held>;
@@ -62,10 +57,10 @@ export class Batches {
   /** A message that makes an operator fail is sent to the failure port, and the rest run again. */
   async run(operator: string, staging: Staging, parcels: Parcel[]): Promise<Batch> {
     const { resources, session } = this.job;
-    const lease = await resources.cache.lease(session, randomUUID(), false, (tableFor) =>
-      staging.fill(session, tableFor(''), parcels),
+    const { table, release } = await resources.cache.scratch(session, (name) =>
+      staging.fill(session, name, parcels),
     );
-    const staged = { operator, staging, table: lease.entry.tables.get('') as CachedTable };
+    const staged = { operator, staging, table };
     try {
       for (;;) {
         try {
@@ -75,7 +70,7 @@ export class Batches {
         }
       }
     } finally {
-      lease.release();
+      release();
     }
   }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { portKey } from '../../../operators/core/ports';
 import type { Operator } from '../../../operators/core/process';
-import { resolveSettings } from '../../../operators/core/settings';
+import { resolveWithoutInputs } from '../../../operators/core/settings';
 import { FAILURE_PORT, type Source } from '../../../operators/core/stream-services';
 import type { SourceDefinition } from '../../../operators/stream/source';
 import { requireTrust } from '../../stores/workspace/trust';
@@ -55,12 +55,9 @@ export async function inletOf(
   const stepOn = (port: string): Promise<Step> =>
     planner.stepAt({ side: 'outputs', key: portKey(id, port) });
   const [out, failure] = [await stepOn('out'), await stepOn(FAILURE_PORT)];
-  const scope = {
-    parameters: input.process.parameters,
-    columnsOf: () => [],
-    onUserSql: () => undefined,
-  };
-  const given = definition.sourceOf(resolveSettings(definition.settings, settings, scope));
+  const given = definition.sourceOf(
+    resolveWithoutInputs(definition.settings, settings, input.process.parameters),
+  );
   const source: Source = { ...given, isJson: given.isJson || feedsExtractJson(layout, out) };
   const feed = placed(workspace, source.feed, path.dirname(workspace.resolve(input.path)));
   if (usesNetwork(feed)) requireTrust(workspace.folder, 'use the network');

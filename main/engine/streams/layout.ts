@@ -1,5 +1,5 @@
 import { catalogue } from '../../../operators/catalogue';
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey } from '../../../operators/core/ports';
 import { isCancelled, problemOf, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Canvas, Process } from '../../../operators/core/process';
 import { SOURCES } from '../../../operators/stream';
@@ -87,23 +87,14 @@ export class Layout {
 
   static async of(job: ProcessJob): Promise<Layout> {
     const layout = new Layout(job);
-    for (const node of layout.working()) await layout.place(node);
+    for (const node of layout.process.working()) await layout.place(node);
     return layout;
-  }
-
-  working(): Node[] {
-    return [...this.process.nodes.values()].filter(
-      (node) => this.process.isEnabled(node) && !node.operator.inner,
-    );
   }
 
   /** The operator that computes a port's rows. None, if its wire leads nowhere. */
   feederOf(port: PortRef): string | undefined {
-    try {
-      return splitPort(this.process.sourceOf(port)).operator;
-    } catch {
-      return undefined;
-    }
+    const source = this.process.findSource(port);
+    return source && ownerOf(source);
   }
 
   roleAt(port: PortRef): Role | undefined {
@@ -116,7 +107,8 @@ export class Layout {
 
   /** The process in which totals are computed: each of the stream's Stores is a Retrieve there. */
   withStoresRead(process: Process): Process {
-    const stores = this.working()
+    const stores = this.process
+      .working()
       .filter(
         ({ operator }) => operator.type === 'store' && this.roles.get(operator.id) === 'stored',
       )
@@ -128,7 +120,7 @@ export class Layout {
           ? { ...each, type: 'retrieve', version: 1, settings: { table: each.settings.table } }
           : { ...each, inner: each.inner && rewrite(each.inner) },
       ),
-      wires: canvas.wires.filter(({ to }) => !stores.includes(splitPort(to).operator)),
+      wires: canvas.wires.filter(({ to }) => !stores.includes(ownerOf(to))),
     });
     return rewrite(process);
   }

@@ -1,4 +1,4 @@
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey } from '../../../operators/core/ports';
 import { problemOf } from '../../../operators/core/problem';
 import type { StreamStatus, StreamView } from '../../contract/streams';
 import type { Job } from '../job';
@@ -28,7 +28,7 @@ export class Live {
     const { process } = layout;
     this.results = process.results.map((at) => {
       const port = process.feedOf(at)?.key ?? at.key;
-      const title = process.title(splitPort(port).operator);
+      const title = process.title(ownerOf(port));
       return { at, port, label: isFlowing(layout.roleAt(at)) ? `${title} (latest)` : title };
     });
   }

@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { numbered, ROW_NUMBER } from '../../../operators/core/sql';
 import type { Session } from '../../stores/tables/session';
-import type { CachedTable, StepCache } from '../step-cache';
-import type { Held } from './batch';
+import type { CachedTable, Held, StepCache } from '../step-cache';
 
 const LATEST_ROWS = 1000;
 const MOST_TABLES = 16;
@@ -40,11 +38,11 @@ export class Meter {
   /** Merges the small tables of a slow stream. Not to be called beside `add`. */
   async compact(cache: StepCache, session: Session): Promise<void> {
     if (this.latest.length <= MOST_TABLES) return;
-    const { entry, release } = await cache.lease(session, randomUUID(), false, (tableFor) =>
-      this.withLatest(false, (query) => session.run(`CREATE TABLE ${tableFor('')} AS ${query}`)),
+    const merged = await cache.scratch(session, (table) =>
+      this.withLatest(false, (query) => session.run(`CREATE TABLE ${table} AS ${query}`)),
     );
     this.release();
-    this.latest = [new Shared({ table: entry.tables.get('') as CachedTable, release })];
+    this.latest = [new Shared(merged)];
   }
 
   /** Gives `work` a query for the latest rows, which holds good while further batches pass. */

@@ -1,5 +1,5 @@
 import { catalogue } from '../../../operators/catalogue';
-import { splitPort } from '../../../operators/core/ports';
+import { ownerOf } from '../../../operators/core/ports';
 import { notice, SluiceError, warning, type Problem } from '../../../operators/core/problem';
 import { counted, formatCount } from '../../../operators/core/wording';
 import type { RunReport } from '../../contract/processes';
@@ -39,7 +39,7 @@ async function finalResults(live: Live): Promise<Pick<RunReport, 'results' | 'no
     ending.results.push({ port, label, handle });
     if (passed <= handle.rows) continue;
     const message = `The result holds only the latest ${formatCount(handle.rows)} of ${counted(passed, 'row')}.`;
-    ending.notices.push(notice('latest-rows', message, { operator: splitPort(port).operator }));
+    ending.notices.push(notice('latest-rows', message, { operator: ownerOf(port) }));
   }
   return ending;
 }
@@ -117,7 +117,7 @@ async function runUntil(
     const handle = await previewStream(resources, job, input, at);
     results.push({
       port: at.key,
-      label: `${process.title(splitPort(at.key).operator)} (preview)`,
+      label: `${process.title(ownerOf(at.key))} (preview)`,
       handle,
     });
   }

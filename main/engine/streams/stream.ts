@@ -50,7 +50,7 @@ export class Stream {
   async prepare(input: ProcessSource): Promise<Batches> {
     const { job, layout } = this;
     const { writes, effects } = job.planner;
-    for (const { operator } of layout.working()) {
+    for (const { operator } of layout.process.working()) {
       const definition = SOURCES.get(operator.type);
       if (!definition) continue;
       this.inlets.push(

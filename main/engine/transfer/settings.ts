@@ -1,6 +1,6 @@
 import type { Fields, RawSettings, SettingsOf } from '../../../operators/core/fields';
 import type { Operator, Parameter } from '../../../operators/core/process';
-import { resolveSettings } from '../../../operators/core/settings';
+import { resolveWithoutInputs } from '../../../operators/core/settings';
 
 /**
  * Settings from a dialog or a command line, with each `%{` bound as a parameter, since in a file's
@@ -23,10 +23,6 @@ export function checkedSettings<F extends Fields>(
   raw: RawSettings,
   parameters?: Parameter[],
 ): SettingsOf<F> {
-  const scope = {
-    parameters: parameters ?? LITERAL_PARAMETERS,
-    columnsOf: () => [],
-    onUserSql: () => undefined,
-  };
-  return resolveSettings(fields, parameters ? raw : takenLiterally(raw), scope) as SettingsOf<F>;
+  const settings = parameters ? raw : takenLiterally(raw);
+  return resolveWithoutInputs(fields, settings, parameters ?? LITERAL_PARAMETERS) as SettingsOf<F>;
 }

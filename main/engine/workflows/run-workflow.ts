@@ -18,14 +18,13 @@ import {
   type StepOutcome,
   type StepTools,
 } from '../../../operators/core/steps';
+import { LONGEST_WAIT_MS } from '../../../operators/core/waiting';
 import { counted, formatCount } from '../../../operators/core/wording';
 import type { StepRun } from '../../contract/runs';
 import { keyOf } from '../planning/step';
 import { errorParameter, keepable, settingsOf, type WorkflowStep } from './workflow';
 
 const MOST_ITEMS = 10_000;
-/** Node's timers cannot wait longer. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 
 interface Surroundings {
   signal: AbortSignal;

@@ -1,11 +1,11 @@
 import { catalogue } from '../../../operators/catalogue';
 import type { OperatorDefinition } from '../../../operators/core/definition';
 import type { RawSettings } from '../../../operators/core/fields';
-import { portKey, splitPort } from '../../../operators/core/ports';
+import { ownerOf, portKey, splitPort } from '../../../operators/core/ports';
 import { SluiceError } from '../../../operators/core/problem';
 import type { Operator, Parameter, Process, Wire } from '../../../operators/core/process';
 import { withoutPasswords } from '../../../operators/core/redaction';
-import { resolveSettings } from '../../../operators/core/settings';
+import { resolveWithoutInputs } from '../../../operators/core/settings';
 import { EACH } from '../../../operators/core/steps';
 import { portsOf, titleOf } from '../../../operators/core/wiring';
 import { quoted } from '../../../operators/core/wording';
@@ -31,8 +31,6 @@ function isStep({ type, version }: Operator): boolean {
 }
 
 export const isWorkflow = ({ operators }: Process): boolean => operators.some(isStep);
-
-const ownerOf = (port: string): string => splitPort(port).operator;
 
 /** The process without its steps: the table operators that run once those have succeeded. */
 export function tablePart(process: Process): Process {
@@ -117,11 +115,7 @@ export function settingsOf(
   { definition, operator }: WorkflowStep,
   parameters: Parameter[],
 ): RawSettings {
-  return resolveSettings(definition.settings, operator.settings, {
-    parameters,
-    columnsOf: () => [],
-    onUserSql: () => undefined,
-  });
+  return resolveWithoutInputs(definition.settings, operator.settings, parameters);
 }
 
 export const errorParameter = (value: string): Parameter => ({

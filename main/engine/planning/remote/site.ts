@@ -6,7 +6,7 @@ import {
   takesSql,
   type RemoteName,
 } from '../../../../operators/core/connection';
-import { splitPort } from '../../../../operators/core/ports';
+import { ownerOf, splitPort } from '../../../../operators/core/ports';
 import {
   located,
   locating,
@@ -145,7 +145,7 @@ export class Site {
       const step = inputs.find((input) => sameName(input.port, name));
       return step && needs.add(step) && this.partOf(step).relation;
     };
-    const writer = this.writerFor(splitPort(port).operator, pieces.length === 0);
+    const writer = this.writerFor(ownerOf(port), pieces.length === 0);
     const relation = await this.worded(async () => {
       const found = await relationOf(await parseQuery(this.job.session, query), tables, writer);
       const isAlike = (type: string, at: number): boolean =>
@@ -172,7 +172,7 @@ export class Site {
   /** A step that is not on any port, from a query over `rows`. */
   async stepOver(rows: Step, port: string, query: string, columns: Step['columns']): Promise<Step> {
     const body = await this.queryStep(port, { query, columns, inputs: [rows] }, []);
-    return { ...rows, table: undefined, ...body, port, operator: splitPort(port).operator };
+    return { ...rows, table: undefined, ...body, port, operator: ownerOf(port) };
   }
 
   firstRows(step: Step, count: number): Step {

@@ -3,6 +3,7 @@ import { mkdir, open, readdir, rm, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { located, SluiceError } from '../../../../operators/core/problem';
 import type { Rolling, Wording } from '../../../../operators/core/stream-services';
+import { LONGEST_WAIT_MS } from '../../../../operators/core/waiting';
 import { quoted } from '../../../../operators/core/wording';
 import { cellTextSql } from '../../../formats/export-values';
 import { explainFor } from '../../../formats/file-errors';
@@ -14,8 +15,6 @@ import { lastingEffect, type LastingEffect, type Outgoing, type Outlet } from '.
 
 const HIDDEN = /^\.(.+)\.sluice-open$/;
 const SEARCH_BYTES = 1 << 16;
-/** The longest delay that a timer takes. */
-const LONGEST_WAIT_MS = 2 ** 31 - 1;
 /** Hidden files that a run is writing. Any other was left by a crash. */
 const inUse = new Set<string>();
 
