@@ -1,4 +1,4 @@
-import { withoutSqoopPasswords } from '../../../operators/core/redaction';
+import { withoutPasswords } from '../../../operators/core/redaction';
 import type { HistoryEntry } from '../../contract/tables';
 import { readState, writeState } from '../../stores/workspace/saved-state';
 import type { Workspace } from '../../stores/workspace/workspace';
@@ -23,7 +23,7 @@ export class History {
 
   async add(typed: string, failed: boolean): Promise<void> {
     if (typed.length > LONGEST_ENTRY || typed.trim() === '') return;
-    const text = withoutSqoopPasswords(typed);
+    const text = withoutPasswords(typed);
     const entry = { text, at: new Date().toISOString(), failed };
     this.entries = this.list().then((entries) =>
       [entry, ...entries.filter((each) => each.text !== text)].slice(0, MOST_ENTRIES),

@@ -65,7 +65,7 @@ export function documentHandlers(resources: Resources): Handlers<typeof document
         );
         return { result: report, records };
       });
-      if (remember) await history.add(withoutPasswords(text), done.problem !== undefined);
+      if (remember) await history.add(text, done.problem !== undefined);
       return done;
     },
     'mongo.page': async ({ id, offset, limit }, job) => {
