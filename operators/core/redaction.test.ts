@@ -8,6 +8,7 @@ test.each([
   "db.createUser({ user: 'ann', pwd: 's3\\'cret', roles: [] })",
   "db.auth('ann', 's3cret')",
   'sqoop eval –password s3cret --query x',
+  'sqoop eval --username ann -ps3cret --query x',
 ])('%s', (statement) => {
   const kept = withoutPasswords(statement);
   expect(kept).not.toMatch(/s3|cret/);

@@ -1,5 +1,6 @@
 import { SluiceError } from './problem';
 import { WORD } from './command-words';
+import { withoutMistypedPasswords } from './mistyped-passwords';
 
 export const STRING = String.raw`(?:'(?:[^'\\]|\\[^]|'')*'?|"(?:[^"\\]|\\[^])*"?)`;
 export const MASK = '********';
@@ -34,7 +35,7 @@ export function withoutUrlPassword(url: string): string {
 /** Text without the passwords of any Sqoop commands in it. A shell paragraph keeps its variables. */
 export function withoutSqoopPasswords(text: string): string {
   if (!SQOOP_COMMAND.test(text)) return text;
-  return text
+  return withoutMistypedPasswords(text, HIDDEN)
     .replace(PASSWORD_FLAG, (whole, flag: string, value: string) =>
       /^\s*%sh\b/.test(text) && SHELL_VARIABLE.test(value) ? whole : flag + HIDDEN,
     )

@@ -43,7 +43,7 @@ test('its steps and checks fail', async () => {
   for (const { id } of steps)
     expect([id, (await lesson.play(id)).message]).toEqual([
       id,
-      expect.stringMatching(/trust|outside the files area|cannot fetch/),
+      expect.stringMatching(/trust|outside the workspace’s files area|cannot fetch/),
     ]);
 });
 

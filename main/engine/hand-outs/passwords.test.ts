@@ -9,6 +9,7 @@ test.each<[Syntax, string]>([
   ['shell', 'sqoop import --connect "jdbc:mysql://db/shop?user=ann&password=§&ssl=1"'],
   ['shell', 'sqoop import --connect jdbc:oracle:thin:ann/§@db:1521:shop'],
   ['shell', "import\n--connect\njdbc:mysql://db/shop\n--password\n'§'\n--table\nt"],
+  ['query', "sqoop import --username ann -p'§' --table t"],
   ['shell', 'PW=§\nsqoop import --password "$PW"'],
   ['shell', 'export PGPASSWORD="§"; psql -p 5432'],
   ['shell', 'mysql -u ann -P 3306 -p§ shop'],
@@ -39,6 +40,6 @@ test.each<[Syntax, string]>([
 
 test('JSON keeps its layout and its long numbers, and a list of lines is one script', () => {
   const json = (word: string) =>
-    `{ "n": 12345678901234567890,\n "script": ${JSON.stringify(['sqoop eval \\', `--password ${word} \\`, '-e "a\nb"'])} }`;
+    `{ "n": 12345678901234567890,\n "script": ${JSON.stringify(['sqoop eval \\', `--password ${word} \\`, '-e "a\nb" -P', 'hadoop fs -ls'])} }`;
   expect(withoutPasswordsInJson(json('s3cret'), 'query')).toBe(json("'********'"));
 });

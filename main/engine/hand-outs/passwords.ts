@@ -1,5 +1,6 @@
 // Finds the passwords that people type into scripts and settings files, by what stands before them.
 import { WORD } from '../../../operators/core/command-words';
+import { withoutMistypedPasswords } from '../../../operators/core/mistyped-passwords';
 import {
   IN_STATEMENT,
   MASK,
@@ -66,7 +67,10 @@ export function withoutTypedPasswords(text: string, syntax: Syntax): string {
   };
   const hasFlags = syntax === 'shell' || SQOOP_COMMAND.test(text);
   const places = [...(hasFlags ? [PASSWORD_FLAG] : []), ...PLACES[syntax]];
-  const hidden = places.reduce((sofar, each) => sofar.replace(each, hide), text);
+  const hidden = places.reduce(
+    (sofar, each) => sofar.replace(each, hide),
+    hasFlags ? withoutMistypedPasswords(text, `'${MASK}'`) : text,
+  );
   return [...variables].reduce(
     (sofar, name) => sofar.replace(place(String.raw`\b${name}=`, ASSIGNED), hide),
     hidden,
@@ -79,8 +83,8 @@ const JSON_TEXTS = new RegExp(
   String.raw`\[\s*${JSON_STRING}(?:\s*,\s*${JSON_STRING}){0,10000}\s*\]|${JSON_STRING}`,
   'g',
 );
-/** Ends a line for a pattern, and is not among the breaks within a text. */
-const BREAK = '\u2028';
+/** A line break and a blank that nobody types, so that it can be told from those within a text. */
+const BREAK = '\n\uFEFF';
 
 /** The same for the texts in a JSON file. All else in it stays as it was written. */
 export function withoutPasswordsInJson(json: string, syntax: Syntax): string {
