@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { IMPORT_SETTINGS } from '../../operators/access/import';
+import { spelledWord } from '../../operators/core/command-words';
 import type { RawSettings } from '../../operators/core/fields';
 import { problemOf, withHint } from '../../operators/core/problem';
 import { counted, formatCount, quoted } from '../../operators/core/wording';
@@ -10,7 +11,7 @@ import { matchFiles } from '../formats/file-load';
 import { allowTyped, withEngine, type Context } from './context';
 import { printable, printJsonRows } from './output';
 import { describeProblem, Reported, usageError } from './problems';
-import { collect, SettingFlags, shellWord } from './setting-flags';
+import { collect, SettingFlags } from './setting-flags';
 
 interface ImportOptions extends RawSettings {
   as: string;
@@ -65,7 +66,7 @@ const FLAGS = new SettingFlags(
     onReject: () => '--skip-rejects',
     types: (types) =>
       (types as { column: string; type: string }[])
-        .map(({ column, type }) => `--type ${shellWord(`${column}=${type}`)}`)
+        .map(({ column, type }) => `--type ${spelledWord(`${column}=${type}`)}`)
         .join(' '),
   },
 );

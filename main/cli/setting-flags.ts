@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { spelledWord } from '../../operators/core/command-words';
 import type { Fields, RawSettings } from '../../operators/core/fields';
 import { problemOf, withHint, type Problem } from '../../operators/core/problem';
 import { describeProblem, Reported } from './problems';
@@ -42,7 +43,7 @@ export class SettingFlags {
       if (fix.kind !== 'set') return [];
       const setting = String(fix.setting[0]);
       if (setting in this.descriptions)
-        return `--${dashed(setting)} ${shellWord(String(fix.value))}`;
+        return `--${dashed(setting)} ${spelledWord(String(fix.value))}`;
       return this.others[setting]?.(fix.value) || [];
     });
     return describeProblem(
@@ -57,6 +58,3 @@ export class SettingFlags {
 
 /** Gathers the values of a flag that may be repeated. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export const shellWord = (text: string): string =>
-  /^[\w%=./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;

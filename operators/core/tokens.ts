@@ -67,6 +67,10 @@ export interface Statement extends Span {
   text: string;
 }
 
+export function statementsAt(script: string, spans: readonly Span[]): Statement[] {
+  return spans.map((span) => ({ ...span, text: script.slice(span.start, span.end) }));
+}
+
 /** The statements of a script, without their semicolons and surrounding comments. */
 export function splitStatements(script: string): Statement[] {
   const spans: Span[] = [];
@@ -76,5 +80,5 @@ export function splitStatements(script: string): Statement[] {
     else if (open) open.end = end;
     else spans.push((open = { start, end }));
   }
-  return spans.map((span) => ({ ...span, text: script.slice(span.start, span.end) }));
+  return statementsAt(script, spans);
 }

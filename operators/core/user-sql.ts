@@ -2,6 +2,7 @@ import { bindSql } from './parameters';
 import { SluiceError, type Span } from './problem';
 import type { Parameter } from './process';
 import { codeTokens, splitStatements, tokenize, type Token } from './tokens';
+import { quoted } from './wording';
 
 const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
@@ -25,7 +26,7 @@ function checkEnclosed(sql: string, isExpression: boolean): void {
     else if (')]}'.includes(token.text) && CLOSERS[open.pop()?.text ?? ''] !== token.text) {
       throw malformed(`This ${token.text} closes nothing.`, token);
     } else if (isExpression && (token.text === ';' || (token.text === ',' && !open.length))) {
-      throw malformed(`Write one expression, without this “${token.text}”.`, token);
+      throw malformed(`Write one expression, without this ${quoted(token.text)}.`, token);
     }
   }
   if (open[0]) throw malformed(`This ${open[0].text} is never closed.`, open[0]);

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { cancelled, SluiceError } from '../../../operators/core/problem';
+import { cancelled, messageOf, SluiceError } from '../../../operators/core/problem';
 import { explainFor } from '../../formats/file-errors';
 import { writeWholeSync } from '../../formats/whole-file';
 import type { SqliteReply, SqliteRequest } from './messages';
@@ -78,7 +78,7 @@ export class SqliteFile {
     } catch (error) {
       throw signal.aborted
         ? cancelled()
-        : new SluiceError('query-failed', (error as Error).message, {}, error);
+        : new SluiceError('query-failed', messageOf(error), {}, error);
     } finally {
       await worker.terminate();
     }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDoc, type Doc, type Value } from '../../../operators/core/bson/value';
 import { decode } from '../../../operators/core/bson/wire';
+import { OTHER_MODES } from '../../../operators/core/fixes';
 import { problemOf, SluiceError, warning } from '../../../operators/core/problem';
 import type { WriteMode } from '../../../operators/core/services';
 import { counted, formatCount, quoted } from '../../../operators/core/wording';
@@ -48,16 +49,10 @@ export async function ingest(
   { namespace, mode, sources, skipRejects }: IngestRequest,
 ): Promise<ImportReceipt> {
   if (mode === 'create' && store.has(namespace)) {
-    const fixes = ['replace', 'append'].map((value) => ({
-      kind: 'set' as const,
-      label: value === 'replace' ? 'Replace it' : 'Append to it',
-      setting: ['mode'],
-      value,
-    }));
     throw new SluiceError(
       'collection-exists',
       `The collection ${quoted(namespace)} exists already.`,
-      { fixes },
+      { fixes: OTHER_MODES },
     );
   }
   const { specs = [ID_INDEX], options = {} } = store.get(namespace) ?? {};

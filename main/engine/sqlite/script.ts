@@ -1,4 +1,5 @@
 import { problemOf, SluiceError } from '../../../operators/core/problem';
+import { statementsAt } from '../../../operators/core/tokens';
 import { counted } from '../../../operators/core/wording';
 import type { ScriptReport } from '../../contract/tables';
 import { SqliteFile } from '../../connectors/sqlite/sqlite-file';
@@ -31,10 +32,10 @@ export async function runSqlite(
       await workspace.writes.commit(session.unstoppable, [record], async () => file.save(bytes));
     }
     const pending = [...outcomes];
-    const statements = outcomes.map(({ span }) => ({
-      ...span,
-      text: script.slice(span.start, span.end),
-    }));
+    const statements = statementsAt(
+      script,
+      outcomes.map(({ span }) => span),
+    );
     const report = await runStatements(results, statements, async ({ text }) => {
       const { names = [], rows = [], changes = 0 } = pending.shift() ?? {};
       if (names.length === 0)

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { sameName, type Column } from '../../../operators/core/columns';
+import { OTHER_MODES } from '../../../operators/core/fixes';
 import { locating, notice, SluiceError } from '../../../operators/core/problem';
 import type { Effect, Load } from '../../../operators/core/services';
 import { identifier, identifiers } from '../../../operators/core/sql';
@@ -10,7 +11,6 @@ import type { SqliteOutcome, SqliteReply, SqliteRequest } from '../../connectors
 import { SqliteFile, stampOf } from '../../connectors/sqlite/sqlite-file';
 import { columnsFor, likelyType } from '../../connectors/sqlite/types';
 import { UNWATCHED, type Session } from '../../stores/tables/session';
-import { OTHER_MODES } from '../../stores/tables/table-writer';
 import type { Resources } from '../resources';
 import { fillTable, rowsForSqlite, sqliteType } from './tables';
 

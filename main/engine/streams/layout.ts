@@ -1,4 +1,5 @@
 import { catalogue } from '../../../operators/catalogue';
+import { APPEND } from '../../../operators/core/fixes';
 import { ownerOf, portKey } from '../../../operators/core/ports';
 import { isCancelled, problemOf, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Canvas, Process } from '../../../operators/core/process';
@@ -51,7 +52,7 @@ function checkSink({ operator: { type, settings } }: Node, role: Role | undefine
   if (type === 'store-documents' && settings.mode !== 'append' && settings.mode !== 'upsert')
     throw new SluiceError('not-a-sink', 'A stream adds to a collection, batch by batch.', {
       setting: ['mode'],
-      fixes: [{ kind: 'set', label: 'Append to it', setting: ['mode'], value: 'append' }],
+      fixes: [APPEND],
     });
 }
 

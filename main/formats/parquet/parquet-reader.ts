@@ -1,5 +1,6 @@
 import { isCancelled, problemOf, SluiceError } from '../../../operators/core/problem';
 import type { ReadOptions, SqlSession } from '../../../operators/core/services';
+import { quoted } from '../../../operators/core/wording';
 import { FIRST_ROWS, type Inspect, type Reader } from '../reader';
 import { countOf, receipt } from '../rejects';
 import { fileSql, type Source } from '../source';
@@ -27,7 +28,7 @@ async function refuseWideDecimals(session: SqlSession, file: string): Promise<vo
   if (wide)
     throw new SluiceError(
       'unsupported',
-      `its column “${wide.name}” has decimals of more than 38 digits.`,
+      `its column ${quoted(wide.name)} has decimals of more than 38 digits.`,
     );
 }
 

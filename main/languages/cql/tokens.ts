@@ -1,6 +1,6 @@
 import { SluiceError, type Span } from '../../../operators/core/problem';
 import { unquoted } from '../../../operators/core/sql';
-import type { Statement } from '../../../operators/core/tokens';
+import { statementsAt, type Statement } from '../../../operators/core/tokens';
 import { quoted } from '../../../operators/core/wording';
 
 const KINDS = {
@@ -48,7 +48,7 @@ export function splitCql(script: string): Statement[] {
     if (previous === 'APPLY' && word === 'BATCH') inBatch = false;
     previous = word;
   }
-  return spans.map((span) => ({ ...span, text: script.slice(span.start, span.end) }));
+  return statementsAt(script, spans);
 }
 
 export function fail(

@@ -1,6 +1,7 @@
 // What follows FROM.
 import { sameName } from '../../../operators/core/columns';
 import { select } from '../../../operators/core/sql';
+import { quoted } from '../../../operators/core/wording';
 import { comparison } from './expressions';
 import { subquery } from './layers';
 import { outputs, type Relation } from './relation';
@@ -110,7 +111,7 @@ export async function rowsOf(
   if (table) return visible(table, alias ?? name, names);
   throw unsupported(
     type === 'BASE_TABLE'
-      ? `the workspace’s table “${name}”, unless it is wired in`
+      ? `the workspace’s table ${quoted(name)}, unless it is wired in`
       : `this kind of table (${type})`,
   );
 }

@@ -4,6 +4,7 @@ import {
   bracketedIn,
   fillingOf,
   outerTokens,
+  QUERY_WORDS,
   tableNameOf,
   wordOf,
   type Filling,
@@ -18,7 +19,6 @@ export type Effect =
   | ({ kind: 'write'; target: string[] } & Filling)
   | { kind: 'export'; query: string; file: string };
 
-const QUERY_WORDS = ['SELECT', 'FROM', 'VALUES', 'WITH', 'PIVOT', 'UNPIVOT', 'TABLE'];
 const READ_WORDS = [...QUERY_WORDS, 'DESCRIBE', 'DESC', 'SHOW', 'SUMMARIZE', 'EXPLAIN', '('];
 const CHANGE_WORDS = ['INSERT', 'UPDATE', 'DELETE', 'MERGE'];
 

@@ -50,7 +50,7 @@ export function bracketedIn(sql: string): string[] {
 
 function subqueriesIn(sql: string): string[] {
   return bracketedIn(sql).flatMap((inner) =>
-    QUERY_WORDS.test(wordOf(codeTokens(inner)[0])) ? `(${inner}\n)` : subqueriesIn(inner),
+    QUERY_WORDS.includes(wordOf(codeTokens(inner)[0])) ? `(${inner}\n)` : subqueriesIn(inner),
   );
 }
 
@@ -68,7 +68,7 @@ function otherNames(value: string, own: string): string[] {
 }
 
 const ACTIONS = /^(UPDATE|INSERT|DELETE|ERROR|DO)$/;
-const QUERY_WORDS = /^(SELECT|FROM|VALUES|WITH|PIVOT|UNPIVOT|TABLE)$/;
+export const QUERY_WORDS = ['SELECT', 'FROM', 'VALUES', 'WITH', 'PIVOT', 'UNPIVOT', 'TABLE'];
 
 /** `rest` are the outermost tokens after the target's name, and `heading` is any WITH before the statement. */
 export function fillingOf(
@@ -122,10 +122,11 @@ export function fillingOf(
         isTemporary: opening.includes(' TEMP'),
       };
     case 'INSERT': {
-      const first = words.findIndex((word) => word === '(' || QUERY_WORDS.test(word));
+      const first = words.findIndex((word) => word === '(' || QUERY_WORDS.includes(word));
       const inner =
         words[first] === '(' ? codeTokens(sql.slice(rest[first]?.end, rest[first + 1]?.start)) : [];
-      const hasList = !!inner[0] && inner[0].text !== '(' && !QUERY_WORDS.test(wordOf(inner[0]));
+      const hasList =
+        !!inner[0] && inner[0].text !== '(' && !QUERY_WORDS.includes(wordOf(inner[0]));
       const start = first + (hasList ? 2 : 0);
       const query = first < 0 ? '' : text(start, end);
       const names = hasList ? inner.filter((token) => token.text !== ',').map(nameOf) : undefined;

@@ -1,5 +1,5 @@
 import { SluiceError } from '../../../operators/core/problem';
-import type { Statement } from '../../../operators/core/tokens';
+import { statementsAt, type Statement } from '../../../operators/core/tokens';
 import { WORD } from '../../../operators/core/command-words';
 
 const PIECE = new RegExp(String.raw`(?<skipped>#.*|\\[ \t]*\r?\n)|(?<end>\n)|${WORD}`, 'g');
@@ -19,7 +19,7 @@ export function splitCommands(script: string): Statement[] {
     else spans.push({ start, end: start + text.length });
     isOpen = true;
   }
-  return spans.map((span) => ({ ...span, text: script.slice(span.start, span.end) }));
+  return statementsAt(script, spans);
 }
 
 /** A command's words as a shell would pass them, but with no variable or pattern expanded. */

@@ -1,5 +1,6 @@
 import { findColumn, namesOf, type Column } from '../../../operators/core/columns';
-import { notice, SluiceError, type Fix, type Problem } from '../../../operators/core/problem';
+import { OTHER_MODES } from '../../../operators/core/fixes';
+import { notice, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { TableWrite } from '../../../operators/core/services';
 import { identifier, identifiers } from '../../../operators/core/sql';
 import { listed, quoted } from '../../../operators/core/wording';
@@ -19,12 +20,6 @@ export interface WritePlan {
   existing?: Column[];
   notices: Problem[];
 }
-
-/** What to offer when the thing to create is there already. */
-export const OTHER_MODES: Fix[] = [
-  { kind: 'set', label: 'Replace it', setting: ['mode'], value: 'replace' },
-  { kind: 'set', label: 'Append to it', setting: ['mode'], value: 'append' },
-];
 
 export function alreadyExists(name: string): SluiceError {
   return new SluiceError('table-exists', `The table ${quoted(name)} already exists.`, {

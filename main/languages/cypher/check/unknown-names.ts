@@ -1,3 +1,4 @@
+import { quoted } from '../../../../operators/core/wording';
 import type { Graph } from '../../../stores/graph/graph';
 import type { Query } from '../ast';
 import { clauseExpressions, clausesOf, descendants, possibleLabels } from '../walk';
@@ -10,7 +11,7 @@ export function unknownNames(query: Query, graph: Graph): string[] {
       const alike = known.find((each) => each.toLowerCase() === name.toLowerCase());
       if (alike || always)
         warnings.add(
-          `The graph has no ${what} “${name}”.${alike ? ` Did you mean “${alike}”?` : ''}`,
+          `The graph has no ${what} ${quoted(name)}.${alike ? ` Did you mean ${quoted(alike)}?` : ''}`,
         );
     }
   };

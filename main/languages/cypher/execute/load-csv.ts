@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { SluiceError } from '../../../../operators/core/problem';
+import { quoted } from '../../../../operators/core/wording';
 import type { ClauseOf } from '../ast';
 import { typeError, type Value } from '../values';
 import type { Context, Stage } from './context';
@@ -41,23 +42,23 @@ export function loadCsv(
       const repeated = (headers && use.isWhole ? fields : columns).find(
         (name) => name && fields.indexOf(name) !== fields.lastIndexOf(name),
       );
-      if (repeated) refuse(`has two columns called “${repeated}”`, 'Rename one of them.');
+      if (repeated) refuse(`has two columns called ${quoted(repeated)}`, 'Rename one of them.');
       const padded =
         headers &&
         use.isWhole &&
         fields.find((name) => name !== name.trim() && !columns.includes(name));
       if (padded)
         refuse(
-          `has spaces around the column name “${padded}”`,
+          `has spaces around the column name ${quoted(padded)}`,
           'Remove them, and any after separators.',
         );
       const missing = columns.filter((name) => !fields.includes(name));
       const isMisread =
         missing.length === columns.length ||
         missing.some((name) => fields.map(loosely).includes(loosely(name)));
-      const lacks = `has no column called ${missing.map((name) => `“${name}”`).join(' or ')}`;
+      const lacks = `has no column called ${missing.map(quoted).join(' or ')}`;
       if (missing.length > 0 && isMisread)
-        refuse(lacks, `Its first row has: ${fields.map((name) => `“${name}”`).join(', ')}.`);
+        refuse(lacks, `Its first row has: ${fields.map(quoted).join(', ')}.`);
       if (missing.length > 0) context.warnings.set(source, `${source} ${lacks}, so that is null.`);
     };
     let names: string[] | undefined;

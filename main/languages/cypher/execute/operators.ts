@@ -1,3 +1,4 @@
+import { quoted } from '../../../../operators/core/wording';
 import { Duration, Moment } from '../../../stores/graph/temporal';
 import type { BinaryOperator } from '../ast';
 import { compare, equals } from '../compare';
@@ -93,7 +94,7 @@ function matches(text: string, source: string): boolean {
         expression: new RegExp(`(?<![^])(?:${body})(?![^])`, `${flags.replace('u', '')}u`),
       };
     } catch {
-      throw argumentError(`“${source}” is not a regular expression that Sluice can read.`);
+      throw argumentError(`${quoted(source)} is not a regular expression that Sluice can read.`);
     }
   }
   return lastPattern.expression.test(text);

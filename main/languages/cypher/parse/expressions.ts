@@ -1,4 +1,5 @@
 import type { Span } from '../../../../operators/core/problem';
+import { quoted } from '../../../../operators/core/wording';
 import type { BinaryOperator, Expression, ExpressionBody, Quantifier, Query } from '../ast';
 import { syntaxError, unsupported } from '../errors';
 import type { Value } from '../values';
@@ -35,7 +36,7 @@ function numberValue(token: Token, negative: boolean): bigint | number {
     throw syntaxError('IntegerOverflow', 'This is too large for a 64-bit integer.', token);
   }
   if (!/^\d*\.?\d+(e[+-]?\d+)?$/i.test(text))
-    throw syntaxError('InvalidNumberLiteral', `“${token.text}” is not a number.`, token);
+    throw syntaxError('InvalidNumberLiteral', `${quoted(token.text)} is not a number.`, token);
   if (!Number.isFinite(Number(text)))
     throw syntaxError('FloatingPointOverflow', 'This is too large for a float.', token);
   return negative ? -Number(text) : Number(text);

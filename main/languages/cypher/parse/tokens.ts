@@ -1,4 +1,5 @@
 import type { Span } from '../../../../operators/core/problem';
+import { quoted } from '../../../../operators/core/wording';
 import { UNCHECKED, type Variable } from '../ast';
 import { syntaxError, type QueryError } from '../errors';
 import { tokenAt, type Token } from './lexer';
@@ -40,7 +41,7 @@ export class Tokens {
   }
 
   expect(...keys: string[]): void {
-    for (const key of keys) if (!this.accept(key)) throw this.unexpected(`“${key}”`);
+    for (const key of keys) if (!this.accept(key)) throw this.unexpected(quoted(key));
   }
 
   atName(ahead = 0): boolean {
@@ -72,7 +73,7 @@ export class Tokens {
   enclosed<Item>(open: string, close: string, item: () => Item): Item[] {
     this.expect(open);
     const items = this.at(close) ? [] : this.separated(item);
-    if (!this.accept(close)) throw this.unexpected(`“,” or “${close}”`);
+    if (!this.accept(close)) throw this.unexpected(`“,” or ${quoted(close)}`);
     return items;
   }
 

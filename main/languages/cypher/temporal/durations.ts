@@ -1,3 +1,4 @@
+import { quoted } from '../../../../operators/core/wording';
 import {
   calendarDate,
   Duration,
@@ -66,7 +67,7 @@ const AS_DATE = /^[+-]?P(\d{4})-?(\d\d)()-?(\d\d)T(\d\d):?(\d\d):?(\d\d(?:[.,]\d
 
 export function parseDuration(text: string): Duration {
   const parts = WITH_UNITS.exec(text) ?? AS_DATE.exec(text);
-  if (!parts) throw argumentError(`“${text}” is not a duration such as P1DT2H.`);
+  if (!parts) throw argumentError(`${quoted(text)} is not a duration such as P1DT2H.`);
   const names = ['years', 'months', 'weeks', 'days', 'hours', 'minutes', 'seconds'];
   const amount = (digits: string): number | bigint =>
     /[.,]/.test(digits) ? Number(digits.replace(',', '.')) : BigInt(digits);

@@ -1,3 +1,4 @@
+import { quoted } from '../../../../operators/core/wording';
 import {
   epochDay,
   hasDate,
@@ -169,7 +170,7 @@ const TEXTS: Record<MomentKind, [RegExp, string]> = {
 export function parseMoment(kind: MomentKind, text: string): Moment {
   const [pattern, example] = TEXTS[kind];
   const groups = pattern.exec(text.trim())?.groups;
-  if (!groups) throw argumentError(`“${text}” is not a ${kind} written like ${example}.`);
+  if (!groups) throw argumentError(`${quoted(text)} is not a ${kind} written like ${example}.`);
   const { offset, region, ...digits } = groups;
   const fields: ValueMap = new Map();
   for (const [name, value] of Object.entries(digits))

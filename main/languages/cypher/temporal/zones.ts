@@ -1,3 +1,4 @@
+import { quoted } from '../../../../operators/core/wording';
 import {
   Moment,
   NANOS_PER_DAY,
@@ -40,7 +41,7 @@ function offsetAt(zone: Zone, epochSeconds: number): number {
         ?.replace('−', '-') || 'Z',
     ) as number;
   } catch {
-    throw argumentError(`“${zone}” is not a time zone that is known for this date.`);
+    throw argumentError(`${quoted(zone)} is not a time zone that is known for this date.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import vm from 'node:vm';
 import { DuckDBScalarFunction, VARCHAR, type DuckDBConnection } from '@duckdb/node-api';
+import { messageOf } from '../../../../operators/core/problem';
 import { javaPattern, replacementPieces } from './java-pattern';
 
 /** `(operation, text, pattern, argument)`, for what RE2 cannot do. Lists come back as JSON. */
@@ -68,7 +69,7 @@ export function registerRegexFunction(connection: DuckDBConnection): void {
         });
         output.flush();
       } catch (error) {
-        const message = (error as Error).message;
+        const message = messageOf(error);
         if (message.includes('timed out')) lastTooSlow = JSON.stringify(rows);
         info.setError(message.includes('timed out') ? TOO_SLOW : message);
       }

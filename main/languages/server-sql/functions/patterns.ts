@@ -1,5 +1,6 @@
 import { namesOf } from '../../../../operators/core/columns';
 import { elementType, fieldsOf } from '../../../../operators/core/nested-types';
+import { quoted } from '../../../../operators/core/wording';
 import { translateRegex, type Regex } from '../regex';
 import { constantOf, unsupported, type Value } from '../value';
 import type { Call, Functions } from './call';
@@ -7,7 +8,7 @@ import type { Call, Functions } from './call';
 function optionsOf(value: Value | undefined): string {
   const options = value ? constantOf(value, 'a set of options') : '';
   if (/^[isg]*$/.test(options)) return options;
-  throw unsupported(`the options “${options}” of a regular expression`);
+  throw unsupported(`the options ${quoted(options)} of a regular expression`);
 }
 
 const patternOf = ({ args }: Call): string => constantOf(args[1], 'a regular expression');
@@ -51,7 +52,7 @@ function replaced(call: Call): string {
       if (next === undefined) return dialect.kind === 'hive' ? `\\${text}` : text;
       if (next === '\\') return text;
       if (/\d/.test(next)) return group(Number(next) + shift);
-      throw unsupported(`“${text}” in a replacement`);
+      throw unsupported(`${quoted(text)} in a replacement`);
     },
   );
   return `regexp_replace(${sql[0]}, ${dialect.text(pattern)}, ${dialect.text((shift ? group(1) : '') + replacement)}${isAll && isPostgres ? ", 'g'" : ''})`;
