@@ -92,9 +92,7 @@ export async function ingest(
   };
   for (const { file, label, isWire } of sources) {
     // A failed export leaves an empty file, which must not replace a collection with nothing.
-    if (!isWire && statSync(file, { throwIfNoEntry: false })?.size === 0)
-      throw new SluiceError('empty-file', `${file} is empty.`);
-    for await (const texts of documentTexts(file, onBytes)) {
+    for await (const texts of documentTexts(file, onBytes, isWire)) {
       for (const { text, line } of texts) {
         read++;
         store.tick();

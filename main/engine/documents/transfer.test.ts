@@ -22,6 +22,15 @@ async function exported() {
 }
 
 describe('import and export', () => {
+  it.each(['\r\n', '\uFEFF'])(
+    'does not replace a collection with a file of only %j',
+    async (text) => {
+      await mongo(test, 'db.c.insertOne({ _id: 1 })');
+      expect((await failure(load(text))).code).toBe('empty-file');
+      expect(await mongo(test, 'db.c.countDocuments()')).toBe(1);
+    },
+  );
+
   it('replaces a file behind its link, and keeps it private', async () => {
     await mongo(test, 'db.c.insertOne({ _id: 1 })');
     const real = test.file('private.json', 'old');

@@ -25,10 +25,13 @@ class Splitter {
   private inString = false;
   private isEscaped = false;
   private pending = '';
+  /** It has met nothing but white space. */
+  isBlank = true;
 
   constructor(private readonly subject: string) {}
 
   push(text: string): DocumentText[] {
+    this.isBlank &&= text.trim() === '';
     const found: DocumentText[] = [];
     let start = 0;
     for (let at = 0; at < text.length; at++) {
@@ -88,6 +91,7 @@ class Splitter {
 export async function* documentTexts(
   file: string,
   onBytes: (count: number) => void,
+  mayBeEmpty: boolean,
 ): AsyncIterable<DocumentText[]> {
   const splitter = new Splitter(path.basename(file));
   let decoder: TextDecoder | undefined;
@@ -107,4 +111,5 @@ export async function* documentTexts(
     });
   }
   splitter.end();
+  if (splitter.isBlank && !mayBeEmpty) throw new SluiceError('empty-file', `${file} is empty.`);
 }
