@@ -3,7 +3,7 @@ import './testing/home';
 
 export default defineConfig({
   workers: 1,
-  timeout: 120_000,
+  timeout: process.env.SLUICE_SHOTS ? 600_000 : 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,
   reporter: 'list',

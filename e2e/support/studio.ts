@@ -12,6 +12,7 @@ import type { Process } from '../../operators/core/process';
 import { ELECTRON_FLAGS, electronPath } from '../../scripts/electron-runtime';
 import { ROOT, temporaryFolder, writeInto } from '../../testing/folders';
 import { expectAccessible } from './accessibility';
+import { takePictures } from './pictures';
 
 /** Sluice in a real window, on a workspace of its own, driven by mouse and keyboard. */
 export class Studio {
@@ -20,6 +21,7 @@ export class Studio {
   /** Errors that the page logged or threw, such as a breach of its security policy. */
   readonly errors: string[] = [];
   isOpen = false;
+  windowSize = { width: 1280, height: 720 };
 
   constructor(
     readonly folder = temporaryFolder(),
@@ -62,10 +64,11 @@ export class Studio {
   }
 
   async resize(width: number, height: number) {
+    this.windowSize = { width, height };
     await this.app.evaluate(
       ({ BrowserWindow }, size) =>
         BrowserWindow.getAllWindows()[0]!.setContentSize(size.width, size.height),
-      { width, height },
+      this.windowSize,
     );
   }
 
@@ -193,9 +196,7 @@ export class Studio {
 
   /** A screen that is worth a picture is also checked with axe, in both themes. */
   async screenshot(name: string) {
-    await this.page.screenshot({
-      path: path.join(ROOT, 'test-results', 'screenshots', `${name}.png`),
-    });
+    await takePictures(this, name);
     await expectAccessible(this.page);
   }
 }
