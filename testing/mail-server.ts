@@ -1,34 +1,9 @@
-import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { SMTPServer } from 'smtp-server';
 import { onTestFinished } from 'vitest';
-import { HOST, PASSWORD, selfSigned, serverFolder } from '../scripts/servers/launch';
+import { startMailServer } from '../scripts/servers/mail';
 
 /** A real SMTP server that lasts for one test. */
 export async function mailServer(tls: boolean) {
-  const folder = serverFolder('smtp');
-  const { certificate, key } = selfSigned(folder);
-  const seen = { messages: [] as string[], signIns: 0 };
-  const server = new SMTPServer({
-    cert: readFileSync(certificate),
-    key: readFileSync(key),
-    disabledCommands: tls ? [] : ['STARTTLS'],
-    disableReverseLookup: true,
-    closeTimeout: 100,
-    onAuth: ({ password }, _, done) => (
-      seen.signIns++,
-      password === PASSWORD ? done(null, { user: 'ann' }) : done(new Error('No'))
-    ),
-    onRcptTo: ({ address }, _, done) =>
-      done(address.startsWith('nobody') ? new Error('Unknown') : null),
-    onData: (stream, _, done) =>
-      void text(stream).then((message) => (seen.messages.push(message), done())),
-  });
-  server.on('error', () => undefined);
-  await once(server.listen(0, HOST), 'listening');
-  onTestFinished(() => (server.close(), rmSync(folder, { recursive: true })));
-  const { port } = server.server.address() as AddressInfo;
-  return { address: { kind: 'smtp' as const, host: HOST, port, user: 'ann' }, certificate, seen };
+  const server = await startMailServer(tls);
+  onTestFinished(server.stop);
+  return server;
 }

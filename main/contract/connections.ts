@@ -45,6 +45,8 @@ export const connectionCalls = {
     }),
   ),
   'connection.remove': returning<void>()(z.object({ connection })),
+  /** Opens no connection. */
+  'connection.hasPassword': returning<boolean>()(z.object({ connection })),
   /** Without a password, uses the one that is kept for that address. */
   'connection.test': returning<TestReport>()(
     z.object({ address: addressSchema, password: z.string().optional() }),

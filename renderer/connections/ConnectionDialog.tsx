@@ -11,7 +11,7 @@ import { showOverlay } from '../ui/overlay-store';
 import { ProblemView } from '../ui/ProblemView';
 import { ConnectionForm, Labelled, type Draft } from './ConnectionForm';
 import { QuickTest } from './QuickTest';
-import { KeepPassword } from './sign-in';
+import { KeepPassword } from './PasswordDialog';
 
 /** The draft without what the form is hiding, and without the spaces that a paste brings. */
 function connectionIn(draft: Draft): Connection {

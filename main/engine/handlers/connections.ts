@@ -20,6 +20,11 @@ export function connectionHandlers(resources: Resources): Handlers<typeof connec
       const connections = await resources.open(CONNECTIONS);
       await connections.remove((await connections.find(connection)).name);
     },
+    'connection.hasPassword': async ({ connection }) => {
+      const connections = await resources.open(CONNECTIONS);
+      const key = await connections.keyOf(await connections.find(connection));
+      return (await connections.keyring.get(key)) !== undefined;
+    },
     'connection.test': async ({ address, password }, { signal }) =>
       quickTest(await resources.open(CONNECTIONS), { ...address, password }, signal),
     'connection.tables': async ({ connection }, { signal }) => {

@@ -3,11 +3,14 @@ import { fillText } from '../../../operators/core/parameters';
 import { problemOf } from '../../../operators/core/problem';
 import type { Operator, Process } from '../../../operators/core/process';
 import { isStream } from '../../../operators/stream';
-import { withSignIn } from '../../connections/sign-in';
+import { NEEDS_SIGN_IN, withSignIn } from '../../connections/sign-in';
 import { findOperator } from './edits';
 
 /** The connection that the innermost of these Nests runs on, if any has one. */
-export function connectionOf(process: Process, nests: readonly Operator[]): string | undefined {
+export function connectionOf(
+  process: Process,
+  nests: readonly Pick<Operator, 'settings'>[],
+): string | undefined {
   const written = nests.map(({ settings }) => shown(settings.connection)).findLast(Boolean);
   try {
     return written && (fillText(written, process.parameters) || undefined);
@@ -25,8 +28,7 @@ export function signingIn<T>(process: Process, work: () => Promise<T>, asked?: s
     const hasNotBegun = isStream(process) || String(setting) === 'language';
     if (code === 'untrusted' && hasNotBegun && asked === undefined)
       return withSignIn('', () => signingIn(process, work, ''));
-    const mayHelp =
-      /^(untrusted|password-needed|sign-in-failed)$/.test(code) && String(setting) === 'connection';
+    const mayHelp = NEEDS_SIGN_IN.test(code) && String(setting) === 'connection';
     const nest = mayHelp ? findOperator(process, operator) : undefined;
     const connection = nest && connectionOf(process, [nest]);
     if (!connection || connection === asked) throw error;

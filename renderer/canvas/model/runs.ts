@@ -190,6 +190,10 @@ export async function runActive(until?: string, passed: string[] = []): Promise<
   });
   try {
     await askBeforeRun(path, process);
+    const mails = process.operators.filter(
+      ({ type, disabled }) => type === 'send-email' && !disabled,
+    );
+    if (mails.length > 0) await (await import('./mail')).signInForMail(process, mails);
     const report = await signingIn(process, () =>
       call(
         'process.run',

@@ -1,11 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { sameName } from '../../operators/core/columns';
 import { placeOf, type Connection } from '../../operators/core/connection';
-import { cancelled, problemOf, type Problem } from '../../operators/core/problem';
+import { cancelled, type Problem } from '../../operators/core/problem';
 import { quoted } from '../../operators/core/wording';
 import { call, desktop } from '../engine/client';
 import { useAnswer } from '../engine/use-answer';
-import { askForTrust } from '../hand-outs/trust';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/dialogs';
 import { showOverlay } from '../ui/overlay-store';
@@ -54,7 +53,13 @@ function PasswordDialog(props: {
         <p className="soft">
           The password goes to <strong className="selectable">{placeOf(connection)}</strong>.
         </p>
-        <input className="input" type="password" name="password" aria-label="Password" />
+        <input
+          className="input"
+          type="password"
+          name="password"
+          aria-label="Password"
+          placeholder="Password"
+        />
         <KeepPassword value={lasting} onValue={setLasting} />
         <div className="row actions">
           <Button onClick={() => onClose()}>Cancel</Button>
@@ -67,7 +72,7 @@ function PasswordDialog(props: {
   );
 }
 
-async function askForPassword(name: string, problem: Problem): Promise<void> {
+export async function askForPassword(name: string, problem: Problem): Promise<void> {
   const connection = (await call('connection.list', {})).find((each) => sameName(each.name, name));
   const answer =
     connection &&
@@ -76,19 +81,4 @@ async function askForPassword(name: string, problem: Problem): Promise<void> {
     )));
   if (!answer) throw cancelled();
   await call('connection.save', { connection, replacing: name, ...answer });
-}
-
-/** Does something on a connection. If that needs the user's trust or a password, asks, and tries again. */
-export async function withSignIn<T>(connection: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    const problem = problemOf(error);
-    if (problem.code === 'untrusted') {
-      if (!(await askForTrust())) throw error;
-    } else if (problem.code === 'password-needed' || problem.code === 'sign-in-failed') {
-      await askForPassword(connection, problem);
-    } else throw error;
-    return withSignIn(connection, work);
-  }
 }
