@@ -76,6 +76,14 @@ test('the dialog imports, exports and saves a job, and a table is dragged to the
   await studio.drag(archive, { x: 600, y: 220 });
   await studio.expectRows([['2', 'desk', '120']]);
   await studio.screenshot('read-database');
+  await studio.button('Choose a table').click();
+  await studio.page.getByRole('option', { name: 'orders' }).click();
+  await studio.button('Choose a column').click();
+  await studio.page.getByRole('option', { name: 'note' }).click();
+  await studio.screenshot('read-database-columns');
+  await studio.page.getByRole('option', { name: 'item' }).click();
+  await studio.page.keyboard.press('Escape');
+  await studio.expectRows([['a', 'pen']]);
 
   await open('import');
   await field('Table').selectOption('orders');

@@ -20,9 +20,10 @@ export const readDatabase = defineOperator({
   settings: {
     connection: field.connection({ label: 'Connection' }),
     source: field.choice({ label: 'Read', options: { table: 'A table', query: 'A query' } }),
-    table: field.text({ label: 'Table', when: { source: ['table'] } }),
+    table: field.text({ label: 'Table', suggests: 'remote-tables', when: { source: ['table'] } }),
     columns: field.text({
       label: 'Columns',
+      suggests: 'remote-columns',
       placeholder: 'All',
       help: 'Names with commas between them.',
       optional: true,

@@ -20,7 +20,7 @@ export const writeDatabase = defineOperator({
   outputs: ONE_OUTPUT,
   settings: {
     connection: field.connection({ label: 'Connection', kinds: ['postgresql', 'mysql', 'sqlite'] }),
-    table: field.text({ label: 'Table' }),
+    table: field.text({ label: 'Table', suggests: 'remote-tables' }),
     mode: field.choice({
       label: 'How',
       options: {

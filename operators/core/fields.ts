@@ -22,9 +22,12 @@ interface FromInput {
   families?: readonly TypeFamily[];
 }
 
+/** Names that the form offers. A server's are those of the sibling `connection` and `table`. */
+export type Suggestions = 'collections' | 'remote-tables' | 'remote-columns';
+
 export type FieldSpec = Common &
   (
-    | { kind: 'text'; initial?: string; multiline?: boolean }
+    | { kind: 'text'; initial?: string; multiline?: boolean; suggests?: Suggestions }
     | { kind: 'file' }
     /** `inFile` names the setting that holds the SQLite file which the table is in. */
     | { kind: 'table'; existing: boolean; inFile?: string }

@@ -20,7 +20,7 @@ export const retrieveDocuments = defineOperator({
   inputs: [],
   outputs: ONE_OUTPUT,
   settings: {
-    collection: field.text({ label: 'Collection' }),
+    collection: field.text({ label: 'Collection', suggests: 'collections' }),
     query: field.text({
       label: 'Filter or pipeline',
       placeholder: 'Every document',

@@ -17,7 +17,7 @@ export const storeDocuments = defineOperator({
   inputs: ONE_INPUT,
   outputs: ONE_OUTPUT,
   settings: {
-    collection: field.text({ label: 'Collection' }),
+    collection: field.text({ label: 'Collection', suggests: 'collections' }),
     mode: field.choice({
       label: 'How',
       options: {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { takesSql, type ConnectionKind } from '../../operators/core/connection';
 import { attempt } from '../ui/overlay-store';
-import { Picker, PickerField } from '../ui/Picker';
+import { nameChoices, Picker, PickerField } from '../ui/Picker';
 import { editConnection, useConnections } from './connections';
 
 interface Props {
@@ -32,7 +32,7 @@ export function ConnectionField(props: Props): ReactNode {
       label="Search connections"
       choices={[
         ...(optional ? [{ id: NONE, label: placeholder }] : []),
-        ...offered.map(({ name }) => ({ id: name, label: name })),
+        ...nameChoices(offered.map(({ name }) => name)),
         { id: NEW, label: 'New Connection…' },
       ]}
       fromText={(text) => ({ id: text, label: `Use “${text}”` })}

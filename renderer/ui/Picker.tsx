@@ -8,24 +8,37 @@ import { TypeMark } from './TypeMark';
 interface Props extends ComponentProps<typeof SearchList> {
   /** Stay open after a choice, for picking several. */
   several?: boolean;
+  align?: 'start' | 'end';
+  onOpen?: () => void;
   /** The button that opens it. */
   children: ReactNode;
 }
 
-export function Picker({ several, children, onChoose, ...list }: Props): ReactNode {
+export function Picker({
+  several,
+  align = 'start',
+  onOpen,
+  children,
+  onChoose,
+  ...list
+}: Props): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const choose = (id: string): void => {
     onChoose(id);
     if (!several) setOpen(false);
   };
+  const toggle = (opens: boolean): void => {
+    setOpen(opens);
+    if (opens) onOpen?.();
+  };
   return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
+    <Popover.Root open={isOpen} onOpenChange={toggle}>
       <Popover.Trigger asChild>{children}</Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
           className="popover"
           aria-label={list.label}
-          align="start"
+          align={align}
           sideOffset={4}
           collisionPadding={8}
         >
@@ -57,6 +70,9 @@ export function PickerField({ label, isBlank, mark, children, ...rest }: FieldPr
     </button>
   );
 }
+
+export const nameChoices = (names: readonly string[]): Choice[] =>
+  names.map((name) => ({ id: name, label: name }));
 
 export function columnChoices(columns: readonly Column[]): Choice[] {
   return columns.map(({ name, type }) => ({

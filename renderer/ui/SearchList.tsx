@@ -15,6 +15,8 @@ interface Props {
   choices: readonly Choice[];
   /** Makes a further choice from what was typed. */
   fromText?: (text: string) => Choice | undefined;
+  /** What to say while there are no choices at all. */
+  empty?: string;
   onChoose: (id: string) => void;
 }
 
@@ -42,7 +44,7 @@ export function search<T extends Pick<Choice, 'label' | 'keywords'>>(
 }
 
 /** A list to pick from by typing, with the arrow keys, or with the mouse. */
-export function SearchList({ label, choices, fromText, onChoose }: Props): ReactNode {
+export function SearchList({ label, choices, fromText, empty, onChoose }: Props): ReactNode {
   const [text, setText] = useState('');
   const found = search(choices, text);
   const typed =
@@ -55,7 +57,7 @@ export function SearchList({ label, choices, fromText, onChoose }: Props): React
     <Command className="search-list" label={label} shouldFilter={false} vimBindings={false} loop>
       <Command.Input placeholder={label} value={text} onValueChange={setText} />
       <Command.List>
-        <Command.Empty>Nothing matches.</Command.Empty>
+        <Command.Empty>{(choices.length === 0 && empty) || 'Nothing matches.'}</Command.Empty>
         {[...found.slice(0, MOST_SHOWN), ...(typed ? [typed] : [])].map((choice) => (
           <Command.Item
             key={choice.id}

@@ -16,7 +16,7 @@ import { useAnswer } from '../../engine/use-answer';
 import { useWorkspace } from '../../engine/workspace-data';
 import { Button, IconButton } from '../../ui/Button';
 import { onDemand } from '../../ui/on-demand';
-import { columnChoices, Picker, PickerField } from '../../ui/Picker';
+import { columnChoices, nameChoices, Picker, PickerField } from '../../ui/Picker';
 import type { Choice } from '../../ui/SearchList';
 import { TypeMark } from '../../ui/TypeMark';
 import { useDocument } from '../document-context';
@@ -25,6 +25,7 @@ import { connectionOf } from '../model/nests';
 import { updateRun } from '../model/runs';
 import { FileField } from './FileField';
 import { FormContext } from './form-scope';
+import { SuggestedName } from './SuggestedName';
 
 interface Props<Kind = FieldSpec['kind']> {
   spec: Extract<FieldSpec, { kind: Kind }>;
@@ -98,7 +99,7 @@ function TablePicker(props: Props): ReactNode {
   const names = connection ? (there?.tables ?? []).map(dottedName) : here.map(({ name }) => name);
   return (
     <>
-      <NamePicker {...props} choices={names.map((name) => ({ id: name, label: name }))} />
+      <NamePicker {...props} choices={nameChoices(names)} />
       {connection && there && (
         <span className="faint">
           {there.problem?.message ??
@@ -115,7 +116,7 @@ function SqliteTablePicker({ file, ...props }: Props & { file: string }): ReactN
   const { value } = useAnswer(file, (options) =>
     call('sqlite.tables', { file: isAbsolute ? file : `${path}/../${file}` }, options),
   );
-  const choices = (value?.tables ?? []).map(({ name }) => ({ id: name, label: name }));
+  const choices = nameChoices((value?.tables ?? []).map(({ name }) => name));
   return <NamePicker {...props} choices={choices} />;
 }
 
@@ -274,6 +275,10 @@ export function Control(props: Props): ReactNode {
   if (spec.kind === 'table' && spec.inFile)
     return <SqliteTablePicker {...props} file={shown(settings[spec.inFile])} />;
   if (spec.kind === 'table' && spec.existing) return <TablePicker {...props} />;
+  if (spec.kind === 'text' && spec.suggests)
+    return (
+      <SuggestedName {...common} suggests={spec.suggests} onValue={(name) => set(setting, name)} />
+    );
   if (spec.kind === 'text' && spec.multiline)
     return <textarea className="input rows" wrap="off" {...common} onChange={onChange} />;
   return <input className="input" {...common} onChange={onChange} />;
