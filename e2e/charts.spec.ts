@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { temporaryFolder } from '../testing/folders';
 import { chain, query } from '../testing/processes';
+import { lessonOf } from './support/lessons';
 import { expect, test, type Studio } from './support/studio';
 
 const EVENTS = `SELECT ['Arbuckle', 'Cloverdale', 'Gilroy', 'Lodi', '<b>Napa</b>'][i % 5 + 1] AS city,
@@ -74,4 +75,59 @@ test('a chart is suggested, changed, saved with the process and exported', async
       .poll(() => existsSync(filePath) && readFileSync(filePath, 'latin1').includes(text))
       .toBe(true);
   }
+});
+
+test('a student draws three charts of the trucks lesson’s data, and reads one by keyboard', async ({
+  studio,
+}) => {
+  await studio.launch();
+  const { page } = studio;
+  const lesson = lessonOf(studio);
+  const figure = page.getByRole('figure');
+  await lesson.card('Trucks').click();
+  await lesson.press('Run');
+  await lesson.expectRight();
+  const chart = async (query: string, rows: RegExp) => {
+    await studio.runSql(query);
+    await expect(studio.size).toHaveText(rows);
+    await studio.button('Chart').click();
+  };
+
+  await chart(
+    'SELECT city, event, count(*) AS cnt FROM haulage.readings WHERE event != "normal" GROUP BY 1, 2 ORDER BY 1, 2',
+    /^20 rows/,
+  );
+  await expect(figure).toHaveAccessibleName('Bar chart of cnt by city.');
+  await figure.focus();
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowDown']) await page.keyboard.press(key);
+  await expect(page.locator('.chart output')).toHaveText(/^overspeed\scity: Fresno\scnt: \d+$/);
+  await studio.screenshot('trucks-events');
+
+  await chart(
+    `SELECT model, sum(jun13_miles) / sum(jun12_miles) AS milesIndex,
+    sum(jun13_gas) / sum(jun12_gas) AS gasIndex FROM haulage.trucks GROUP BY model`,
+    /^6 rows/,
+  );
+  await expect(page.locator('.role .chip .clip')).toHaveText(['model', 'milesIndex', 'gasIndex']);
+  await studio.screenshot('trucks-models');
+
+  await chart(
+    `SELECT r.driverid, r.riskfactor, g.city FROM haulage.readings g,
+    (SELECT driverid, 600000 / count(*) AS riskfactor FROM haulage.readings WHERE event != "normal" GROUP BY driverid) r
+    WHERE r.driverid = g.driverid AND g.state = "California" ORDER BY r.riskfactor DESC`,
+    /^4,320 rows/,
+  );
+  await studio.button('Scatter chart').click();
+  for (const [axis, column] of [
+    ['X axis', 'city'],
+    ['Y axis', 'driverid'],
+  ] as const) {
+    await studio.button(`Add to ${axis}`).click();
+    await studio.choose(column);
+  }
+  await expect(page.locator('.role .chip .clip')).toHaveText(['city', 'driverid', 'riskfactor']);
+  await expect(figure).toHaveAccessibleName(/^Scatter chart of driverid by city/);
+  await studio.screenshot('trucks-risk');
+  await studio.button('Fill the window').click();
+  await studio.screenshot('trucks-risk-large');
 });

@@ -128,6 +128,7 @@ test('a guide’s script runs as pasted, and comes back from the history', async
   await expect(status).toHaveText('2 nodes, 1 relationship');
   await run('PROFILE MATCH (p:Product {name: $name}) RETURN p.name');
   await expect(page.getByText('NodeIndexSeek')).toBeVisible();
+  await expect(studio.page.getByRole('listbox')).toBeHidden();
   await studio.screenshot('graph-profile');
   await studio.tab('Result 1').click();
   await studio.expectRows([['Tea']]);

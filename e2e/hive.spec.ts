@@ -29,10 +29,7 @@ JOIN (SELECT city, sum(n) total FROM sales GROUP BY city) c ON s.city = c.city O
   await expect(studio.page.getByRole('dialog')).toContainText('unnest(');
   await studio.page.keyboard.press('Escape');
 
-  await studio.page
-    .getByRole('region', { name: 'Result' })
-    .getByText('Plan', { exact: true })
-    .click();
+  await studio.page.locator('.result').getByText('Plan', { exact: true }).click();
   await expect(studio.page.locator('.plan-step', { hasText: 'Join' })).toContainText('4 rows');
   await expect(studio.page.getByLabel('Costliest step')).toHaveCount(1);
   await studio.screenshot('plan');

@@ -1,4 +1,5 @@
 import type { Locator } from '@playwright/test';
+import type { Core } from 'cytoscape';
 import { chain, query } from '../testing/processes';
 import { canvasOf } from './support/canvas';
 import { expect, test, type Studio } from './support/studio';
@@ -14,6 +15,15 @@ function focusReport(target: Element) {
       (it) => it !== 'none',
     );
   return { isThere: focused === target, unmarked: isShown ? undefined : focused.outerHTML };
+}
+
+/** Runs in the page. Where the graph's nodes are on the screen, which only Cytoscape knows. */
+function drawnPlaces(stage: Element) {
+  const { cy } = (stage as unknown as { _cyreg: { cy: Core } })._cyreg;
+  return ['Tom', 'Rex'].map((name) => {
+    const { x, y } = cy.nodes(`[caption = "${name}"]`).renderedPosition();
+    return [Math.round(x), Math.round(y)];
+  });
 }
 
 /** Presses a key until the focus is on the target. Every stop on the way must show the focus. */
@@ -53,8 +63,32 @@ test('every panel is worked with the keyboard alone, and the focus always shows'
   await test.step('the canvas', async () => {
     await press(studio.entry('Ten'));
     await reach(studio, page.locator('.react-flow'), 'F6');
+    const place = () => studio.centreOf(canvas.node('Limit'));
+    const fitted = await place();
+    for (const key of ['ArrowRight', 'ArrowUp']) await keyboard.press(key);
+    await expect.poll(place).toEqual({ x: fitted.x - 60, y: fitted.y + 60 });
+    await keyboard.press('-');
+    await expect(page.locator('.react-flow__viewport')).toHaveAttribute('style', /scale\(0\.83/);
+    await keyboard.press('0');
+    await expect.poll(place).toEqual(fitted);
     await press(canvas.node('Limit'));
     await expect(studio.size).toContainText('10 rows');
+    await press(canvas.settings().getByText('Inputs', { exact: true }));
+    for (const [source, wires] of [
+      ['Not wired', 1],
+      ['SQL', 2],
+    ] as const) {
+      await press(page.getByRole('button', { name: /^Source of/ }));
+      await studio.choose(source);
+      await expect(page.locator('.react-flow__edge')).toHaveCount(wires);
+    }
+    const width = async () => (await canvas.settings().boundingBox())!.width;
+    const narrow = await width();
+    await reach(studio, page.getByRole('separator').last(), 'Shift+Tab');
+    await keyboard.press('ArrowLeft');
+    await expect.poll(width).toBeGreaterThan(narrow);
+    await keyboard.press('ArrowRight');
+    await reach(studio, canvas.node('Limit'), 'Shift+Tab');
     await keyboard.press('Shift+F10');
     await expect(page.getByRole('menu')).toBeFocused();
     await keyboard.type('Pre');
@@ -87,7 +121,11 @@ test('every panel is worked with the keyboard alone, and the focus always shows'
       'CREATE TABLE many AS SELECT range AS n, range % 2 AS odd FROM range(500); FROM many',
     );
     await studio.expectRows([['0', '0']]);
-    await reach(studio, page.getByRole('columnheader', { name: 'n bigint' }));
+    const heading = page.getByRole('columnheader', { name: 'n bigint' });
+    await reach(studio, heading);
+    const { width } = (await heading.boundingBox())!;
+    await keyboard.press('Alt+ArrowRight');
+    await expect.poll(async () => (await heading.boundingBox())!.width).toBeGreaterThan(width);
     await reach(studio, page.locator('[row-index="3"] .ag-cell[col-id="0"]'), 'ArrowDown');
     await keyboard.press('Shift+F10');
     await expect(page.getByRole('menu')).toBeFocused();
@@ -129,6 +167,23 @@ test('every panel is worked with the keyboard alone, and the focus always shows'
     await studio.choose('CHASES');
     await reach(studio, page.getByLabel('times'));
     await expect(page.getByLabel('times')).toHaveValue('3');
+    await press(studio.button('Select…'), 'Shift+Tab');
+    await studio.choose('Tom');
+    const drawing = page.getByRole('application', { name: 'Drawing' });
+    await expect(drawing).toBeFocused();
+    const places = () => drawing.evaluate(drawnPlaces);
+    const [tom, rex] = await places();
+    await keyboard.press('ArrowDown');
+    expect(await places()).toEqual([[tom![0], tom![1]! + 16], rex]);
+    await keyboard.press('Escape');
+    await keyboard.press('ArrowLeft');
+    expect((await places())[1]).toEqual([rex![0]! + 60, rex![1]]);
+    // Once fitted, the drawing keeps to the middle of its pane.
+    await keyboard.press('0');
+    const fitted = (await places())[1]![0]!;
+    await studio.resize(1480, 720);
+    await expect.poll(async () => (await places())[1]![0]).toBe(fitted + 100);
+    await studio.resize(1280, 720);
   });
 
   await test.step('runs and the catalog', async () => {
@@ -140,7 +195,8 @@ test('every panel is worked with the keyboard alone, and the focus always shows'
     await reach(studio, page.getByLabel('Search the catalog'));
     await keyboard.type('many');
     await expect(page.locator('.entity')).toContainText('500 rows');
-    await reach(studio, studio.tab('Lineage'));
+    await reach(studio, page.locator('.lineage-card.subject button').first());
+    await reach(studio, studio.tab('Lineage'), 'Shift+Tab');
     await keyboard.press('ArrowRight');
     await expect(page.getByRole('list', { name: 'Schema' })).toContainText('odd');
   });

@@ -39,7 +39,7 @@ export function* trucks(count: number, seed = 11): Iterable<string> {
 /** Sensor readings. Some drivers are more careless than others. */
 export function* geolocation(count: number, eventsEach: number, seed = 12): Iterable<string> {
   const random = new Random(seed);
-  yield 'truckid,driverid,event,latitude,longitude,city,velocity';
+  yield 'truckid,driverid,event,latitude,longitude,city,velocity,state';
   for (let truck = 1; truck <= count; truck++) {
     const carelessness = 0.01 + 0.2 * random.fraction() ** 2;
     for (let reading = 0; reading < eventsEach; reading++) {
@@ -47,9 +47,8 @@ export function* geolocation(count: number, eventsEach: number, seed = 12): Iter
       const event = random.chance(carelessness) ? random.pick(INCIDENTS) : 'normal';
       const near = (degrees: number): string => (degrees + random.fraction() / 5).toFixed(4);
       const velocity = event === 'overspeed' ? random.integer(75, 95) : random.integer(0, 70);
-      yield [`T${truck}`, `D${truck}`, event, near(latitude), near(longitude), city, velocity].join(
-        ',',
-      );
+      const place = [near(latitude), near(longitude), city];
+      yield [`T${truck}`, `D${truck}`, event, ...place, velocity, 'California'].join(',');
     }
   }
 }

@@ -53,6 +53,7 @@ export async function buildRiskAnalysis(studio: Studio, files: string[]) {
   await expect(studio.tab('Result: Generate Columns')).toHaveAttribute('aria-selected', 'true');
   await expect(canvas.node('Join')).toContainText('rows');
   const size = (await studio.size.textContent())!;
+  await expect(studio.page.getByRole('listbox')).toBeHidden();
   await studio.screenshot('risk-analysis');
   await studio.button('Store as a table').click();
   await studio.page.keyboard.type('riskfactor\n');

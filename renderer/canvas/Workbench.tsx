@@ -1,6 +1,6 @@
 import './workbench.css';
 import { ChevronRight } from 'lucide-react';
-import { Fragment, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { Fragment, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { catalogue } from '../../operators/catalogue';
 import { titleOf } from '../../operators/core/wiring';
 import { call } from '../engine/client';
@@ -9,6 +9,7 @@ import { Button } from '../ui/Button';
 import { CommandButton } from '../ui/CommandButton';
 import { attempt } from '../ui/overlay-store';
 import { Split } from '../ui/Split';
+import { useWidth } from '../ui/use-width';
 import { Working } from '../ui/Working';
 import { PathContext, useDocument, useRun } from './document-context';
 import { FlowCanvas } from './flow/FlowCanvas';
@@ -20,6 +21,8 @@ import { meaningOf, updateRun } from './model/runs';
 import { Output } from './output/Output';
 
 const CHECK_DELAY_MS = 80;
+/** A process is wide and low. With less room than this, the settings go below the canvas. */
+const NARROW = 960;
 
 /** Changes whenever the process's result might: on an edit, a write, or a return to the window. */
 function useOccasion(): string {
@@ -108,18 +111,35 @@ function Live(): ReactNode {
 
 /** One process: its canvas, the settings of what is selected, and its data. */
 export function Workbench({ name: path }: { name: string }): ReactNode {
-  return (
-    <PathContext value={path}>
+  const host = useRef<HTMLDivElement>(null);
+  const width = useWidth(host);
+  const canvas = (
+    <>
+      <Toolbar />
+      <FlowCanvas />
+    </>
+  );
+  const panes =
+    width < NARROW ? (
+      <Split key="narrow" name="output-narrow" direction="vertical" sized="second" size="48%">
+        {canvas}
+        <Split name="inspector-narrow" direction="horizontal" sized="second" size={292}>
+          <Live />
+          <Inspector />
+        </Split>
+      </Split>
+    ) : (
       <Split name="inspector" direction="horizontal" sized="second" size={292}>
         <Split name="output" direction="vertical" sized="second" size="40%">
-          <>
-            <Toolbar />
-            <FlowCanvas />
-          </>
+          {canvas}
           <Live />
         </Split>
         <Inspector />
       </Split>
-    </PathContext>
+    );
+  return (
+    <div ref={host} className="column fill">
+      <PathContext value={path}>{width > 0 && panes}</PathContext>
+    </div>
   );
 }

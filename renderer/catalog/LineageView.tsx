@@ -1,11 +1,12 @@
 import { Columns3, X, ZoomIn, ZoomOut } from 'lucide-react';
-import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Lineage, Subject, WriteInfo } from '../../main/contract/catalog';
 import { counted, formatCount } from '../../operators/core/wording';
 import { call } from '../engine/client';
 import { useAnswer } from '../engine/use-answer';
 import { Failure } from '../runs/run-look';
 import { Button, IconButton } from '../ui/Button';
+import { useWidth } from '../ui/use-width';
 import { KindIcon, kindTitle, shortName, show, StaleMark, stepTitle, TagMarks } from './look';
 import { HEAD, layOut, ROW, WIDTH, type Card } from './picture-layout';
 import { showStep, StepList } from './steps';
@@ -101,13 +102,7 @@ function Picture({ lineage, column, withColumns, zoom }: PictureProps): ReactNod
     [lineage, withColumns],
   );
   const host = useRef<HTMLDivElement>(null);
-  const [room, setRoom] = useState(0);
-  useLayoutEffect(() => {
-    const element = host.current as HTMLElement;
-    const observer = new ResizeObserver(() => setRoom(element.offsetWidth - 12));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
+  const room = useWidth(host) - 12;
   const scale = zoom * Math.max(SMALLEST_FIT, Math.min(1, room / width));
   useEffect(() => {
     host.current?.querySelector('.subject')?.scrollIntoView({ block: 'center', inline: 'center' });

@@ -59,7 +59,7 @@ export function layOut(
   const cards = nodes.map((node) => cardFor(node, withColumns));
   const graph = new graphlib.Graph().setGraph({
     rankdir: 'LR',
-    ranksep: 36,
+    ranksep: withColumns ? 72 : 36,
     nodesep: 16,
     marginx: MARGIN,
     marginy: MARGIN,

@@ -1,4 +1,4 @@
-import { Check, CircleSlash } from 'lucide-react';
+import { CircleSlash, RefreshCw } from 'lucide-react';
 import type { Dataset } from '../../operators/core/services';
 import { counted, quoted } from '../../operators/core/wording';
 import { showProgress } from '../documents/show-progress';
@@ -20,7 +20,7 @@ export async function askRebuild(dataset: Dataset): Promise<void> {
         {steps.map(({ dataset: each, write, statement, refusal }) => (
           <li key={write.id}>
             <div className="row">
-              {refusal ? <CircleSlash className="warning" /> : <Check />}
+              {refusal ? <CircleSlash className="warning" /> : <RefreshCw className="soft" />}
               <strong>{shortName(each)}</strong>
             </div>
             {refusal ? (

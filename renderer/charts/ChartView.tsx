@@ -1,6 +1,6 @@
 import './charts.css';
 import { Download } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { ChartData, ChartSettings } from '../../main/contract/analysis';
 import type { ResultHandle } from '../../main/contract/results';
 import { distinctlyNamed } from '../../operators/core/columns';
@@ -10,9 +10,10 @@ import { useAnswer } from '../engine/use-answer';
 import { Button } from '../ui/Button';
 import { attempt, toast } from '../ui/overlay-store';
 import { ProblemView } from '../ui/ProblemView';
-import { chartOption, DARK, LIGHT } from './chart-option';
+import { useSteering } from '../ui/use-steering';
+import { chartOption, DARK, LIGHT, tooltipOf } from './chart-option';
 import { ChartForm, KINDS } from './ChartForm';
-import { drawOn, pngOf, svgOf } from './drawing';
+import { drawOn, pngOf, sizeOf, svgOf } from './drawing';
 import { suggestChart } from './suggestion';
 
 interface Drawn {
@@ -34,7 +35,7 @@ function Plot({ chart, data }: Drawn): ReactNode {
     const dark = matchMedia('(prefers-color-scheme: dark)');
     const paint = (): void =>
       drawing.setOption(
-        chartOption(chart, data, dark.matches ? DARK : LIGHT, drawing.getWidth()),
+        chartOption(chart, data, dark.matches ? DARK : LIGHT, sizeOf(drawing)),
         true,
       );
     const watcher = new ResizeObserver(() => {
@@ -52,7 +53,28 @@ function Plot({ chart, data }: Drawn): ReactNode {
     `${KINDS[chart.kind].title} of ${data.y.title} by ${data.x.title}.`,
     ...data.notes,
   ];
-  return <figure ref={host} className="plot" aria-label={label.join(' ')} />;
+  const [place, setPlace] = useState<{ seriesIndex: number; dataIndex: number }>();
+  const series = place && data.series[place.seriesIndex];
+  const point = place && series?.points[place.dataIndex];
+  /** The arrows do what hovering does: along a series, and from one series to the next. */
+  useSteering(host, {
+    arrow(x, y) {
+      const within = (at: number, { length }: unknown[]): number =>
+        Math.max(0, Math.min(at, length - 1));
+      const seriesIndex = place ? within(place.seriesIndex + y, data.series) : 0;
+      const dataIndex = place
+        ? within(place.dataIndex + x, data.series[seriesIndex]?.points ?? [])
+        : 0;
+      setPlace({ seriesIndex, dataIndex });
+      kept.current?.dispatchAction({ type: 'showTip', seriesIndex, dataIndex });
+    },
+  });
+  return (
+    <>
+      <figure ref={host} className="plot" aria-label={label.join(' ')} />
+      <output className="unseen">{series && point && tooltipOf(data, series.name, point)}</output>
+    </>
+  );
 }
 
 async function save(

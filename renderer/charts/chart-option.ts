@@ -52,16 +52,23 @@ const BOX_PARTS = ['minimum', 'lower quartile', 'median', 'upper quartile', 'max
 const SHORT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const LETTER_WIDTH = 7;
 const LINE_HEIGHT = 13;
+/** Below this height, the usual number of grid lines would crowd their labels. */
+const LOW_CHART = 260;
 
-/** Every category is named, on a slant if need be, for as long as the names have room. */
+/** Every category is named, wrapped or on a slant if need be, for as long as the names have room. */
 function labelFit(labels: string[], room: number): object {
   const each = room / labels.length;
   if (each < LINE_HEIGHT) return {};
-  const isTight = labels.some((label) => label.length * LETTER_WIDTH > each);
+  const fits = (text: string, lines = 1): boolean => text.length * LETTER_WIDTH <= each * lines;
+  const canWrap = labels.every(
+    (label) => fits(label, 2) && label.split(' ').every((word) => fits(word)),
+  );
   return {
     interval: 0,
     hideOverlap: false,
-    rotate: isTight ? (each > 2 * LINE_HEIGHT ? 30 : 60) : 0,
+    ...(canWrap
+      ? { width: each, overflow: 'break' }
+      : { rotate: each > 2 * LINE_HEIGHT ? 30 : 60 }),
   };
 }
 
@@ -92,7 +99,11 @@ interface Hovered {
   dataIndex: number;
 }
 
-function tooltipOf(data: ChartData, series: string, { x, y, z, spread }: ChartPoint): string {
+export function tooltipOf(
+  data: ChartData,
+  series: string,
+  { x, y, z, spread }: ChartPoint,
+): string {
   const values = spread?.map((value, at) => `${BOX_PARTS[at]}: ${value}`) ?? [
     `${data.y.title}: ${y.label}`,
   ];
@@ -109,7 +120,7 @@ function tooltipOf(data: ChartData, series: string, { x, y, z, spread }: ChartPo
 function seriesOption(
   { kind, stacked }: ChartSettings,
   points: ChartPoint[],
-  largest: number,
+  diameterOf: (size: number) => number,
   look: Look,
 ): object {
   const data = points.map(({ x, y, z, spread }) => [
@@ -143,10 +154,11 @@ function seriesOption(
     case 'heatmap':
       return { type: 'heatmap', data, itemStyle: { borderColor: look.surface, borderWidth: 1 } };
     case 'scatter': {
-      // Area, not width, stands for the size.
       const symbolSize = ([, , size]: number[]): number =>
-        size === undefined ? 7 : Math.max(3, 30 * Math.sqrt(Math.abs(size) / (largest || 1)));
-      return { type: 'scatter', data, symbolSize, itemStyle: { opacity: 0.7 } };
+        size === undefined ? 7 : diameterOf(size);
+      // The rim keeps bubbles apart where they overlap.
+      const rim = points[0]?.z && { borderColor: look.surface, borderWidth: 0.7 };
+      return { type: 'scatter', data, symbolSize, itemStyle: { opacity: 0.7, ...rim } };
     }
     default:
       return {
@@ -168,7 +180,7 @@ export function chartOption(
   chart: ChartSettings,
   data: ChartData,
   look: Look,
-  width: number,
+  { width, height }: { width: number; height: number },
 ): EChartsCoreOption {
   const points = data.series.flatMap((series) => series.points);
   const sizes = points.flatMap(({ z }) => z?.at ?? []);
@@ -178,6 +190,11 @@ export function chartOption(
   const isScatter = chart.kind === 'scatter';
   const notes = [...data.notes, ...(isScatter && data.z ? [`Size: ${data.z}.`] : [])].join(' ');
   const textStyle = { color: look.soft, fontSize: 12, fontWeight: 400 };
+  const rows = data.y.scale === 'category' ? new Set(points.map(({ y }) => y.at)).size : 1;
+  // Bubbles shrink with the room that each category has. Area, not width, stands for the size.
+  const widest = Math.min(30, Math.max(14, (1.5 * height) / rows));
+  const diameterOf = (size: number): number =>
+    Math.max(3, widest * Math.sqrt(Math.abs(size) / (Math.max(max, -min) || 1)));
   const axes = {
     grid: {
       left: 12,
@@ -202,6 +219,9 @@ export function chartOption(
         points.map(({ y }) => y),
         look,
       ),
+      // Categories read from the top, as the rows do.
+      inverse: data.y.scale === 'category',
+      splitNumber: height < LOW_CHART ? 2 : 5,
       scale: isScatter || chart.kind === 'box',
     },
   };
@@ -225,6 +245,8 @@ export function chartOption(
       // Drawn as text, never as HTML.
       renderMode: 'richText',
       confine: true,
+      backgroundColor: look.surface,
+      textStyle: { ...textStyle, color: look.ink },
       trigger: chart.kind === 'line' || chart.kind === 'area' ? 'axis' : 'item',
       formatter: (hovered: Hovered | Hovered[]) =>
         [hovered]
@@ -251,7 +273,7 @@ export function chartOption(
     }),
     series: data.series.map(({ name, points: own }) => ({
       name,
-      ...seriesOption(chart, own, Math.max(max, -min), look),
+      ...seriesOption(chart, own, diameterOf, look),
     })),
   };
 }

@@ -37,8 +37,19 @@ register([
 const EXPORT_SIZE = { width: 960, height: 540 };
 
 export function drawOn(host: HTMLElement): EChartsType {
-  return init(host);
+  const drawing = init(host);
+  host.tabIndex = 0;
+  host.addEventListener(
+    'blur',
+    () => drawing.isDisposed() || drawing.dispatchAction({ type: 'hideTip' }),
+  );
+  return drawing;
 }
+
+export const sizeOf = (drawing: EChartsType): { width: number; height: number } => ({
+  width: drawing.getWidth(),
+  height: drawing.getHeight(),
+});
 
 /** Exports are light whatever the window's theme, since they end up on paper and slides. */
 function exported<T>(
@@ -48,7 +59,7 @@ function exported<T>(
   take: () => T,
 ): T {
   try {
-    drawing.setOption(chartOption(chart, data, LIGHT, drawing.getWidth()));
+    drawing.setOption(chartOption(chart, data, LIGHT, sizeOf(drawing)));
     return take();
   } finally {
     drawing.dispose();

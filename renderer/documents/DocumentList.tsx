@@ -94,7 +94,11 @@ function DocumentTable({ documents, actions }: Props): ReactNode {
     <table className="plain-table">
       <thead>
         <tr>
-          {actions && <th aria-label="Actions" />}
+          {actions && (
+            <th>
+              <span className="unseen">Actions</span>
+            </th>
+          )}
           {names.map((name) => (
             <th key={name}>{name}</th>
           ))}

@@ -76,7 +76,9 @@ export function IndexesPane({ name }: { name: string }): ReactNode {
               <th>Name</th>
               <th>Fields</th>
               <th>Properties</th>
-              <th aria-label="Actions" />
+              <th>
+                <span className="unseen">Actions</span>
+              </th>
             </tr>
           </thead>
           <tbody>

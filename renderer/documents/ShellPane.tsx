@@ -5,6 +5,7 @@ import { splitServer } from '../../operators/core/bson/namespace';
 import { problemOf, type Span } from '../../operators/core/problem';
 import type { MongoReport } from '../../main/contract/documents';
 import { useConnections } from '../connections/connections';
+import { useTags } from '../catalog/tags';
 import { withSignIn } from '../connections/sign-in';
 import { askHistory } from '../editor/ask-history';
 import { call } from '../engine/client';
@@ -147,10 +148,12 @@ export function ShellPane(): ReactNode {
   const { runs, script: ran, text, report, job, progress } = useShellRun();
   const output = useRef<HTMLDivElement>(null);
   useEffect(() => useSelection.setState({ start: 0, end: 0 }), []);
+  // Results are drawn only once the tags are known.
+  const { tags } = useTags();
   useEffect(() => {
     const last = output.current?.querySelector<HTMLElement>('.mongo-output > :last-child');
     if (runs > 0 && last) output.current?.scrollTo({ top: last.offsetTop });
-  }, [runs]);
+  }, [runs, tags]);
   return (
     <div className="mongo-shell column">
       <Split name="mongo-shell" direction="vertical" sized="first" size="42%">

@@ -3,6 +3,7 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
   completionKeymap,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
@@ -19,6 +20,7 @@ import {
 } from '@codemirror/view';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { Problem, Span } from '../../operators/core/problem';
+import { floatingLayer } from '../ui/menus';
 import { editorTheme } from './editor-theme';
 
 export interface CodeEditorProps {
@@ -75,7 +77,13 @@ export function CodeEditor(props: CodeEditorProps & { language: () => Extension 
         bracketMatching(),
         closeBrackets(),
         autocompletion({ icons: false, defaultKeymap: false, maxRenderedOptions: 10 }),
-        tooltips({ parent: document.body }),
+        tooltips({ parent: floatingLayer() }),
+        // By itself, the editor shows suggestions that were on their way when it lost the focus.
+        EditorView.domEventHandlers({
+          blur({ relatedTarget }, blurred) {
+            if (!floatingLayer().contains(relatedTarget as Node | null)) closeCompletion(blurred);
+          },
+        }),
         placeholderText(placeholder),
         keymap.of(KEYS),
         isScript ? [lineNumbers(), keymap.of(searchKeymap)] : EditorView.lineWrapping,
@@ -92,7 +100,15 @@ export function CodeEditor(props: CodeEditorProps & { language: () => Extension 
     });
     view.current = editor;
     if (isScript || takesFocus) editor.focus();
-    return () => editor.destroy();
+    // A key that runs something is taken on its way here, and would leave suggestions over the result.
+    const dismiss = ({ key, defaultPrevented }: KeyboardEvent): void => {
+      if (editor.hasFocus && (key === 'Enter' || defaultPrevented)) closeCompletion(editor);
+    };
+    window.addEventListener('keydown', dismiss, true);
+    return () => {
+      window.removeEventListener('keydown', dismiss, true);
+      editor.destroy();
+    };
   }, []);
 
   useLayoutEffect(() => {

@@ -5,6 +5,7 @@ import { Button, IconButton } from '../ui/Button';
 import { askChoice, askName } from '../ui/dialogs';
 import { attempt, toast } from '../ui/overlay-store';
 import type { Choice } from '../ui/SearchList';
+import { useSteering } from '../ui/use-steering';
 import { freeName } from '../../operators/core/columns';
 import { appearanceOf, BY_DEGREE, BY_LABEL, captionOf } from './appearance';
 import { ElementInspector } from './ElementInspector';
@@ -135,6 +136,7 @@ export function GraphView({ drawing }: { drawing: Drawing }): ReactNode {
     setSelected(id);
     highlight([id]);
     stage.current?.core.center(stage.current.core.getElementById(id));
+    host.current?.focus();
   };
   const findPath = async (from: string): Promise<void> => {
     const to = await askChoice('Find the shortest path to', nodeChoices(from));
@@ -169,6 +171,20 @@ export function GraphView({ drawing }: { drawing: Drawing }): ReactNode {
   const node = picture.nodes.find(({ id }) => id === selected);
   const element = node ?? picture.relationships.find(({ id }) => id === selected);
   const isEditable = language === 'cypher' && element !== undefined && isStored(element.id);
+  const deselect = (): void => {
+    setSelected(undefined);
+    highlight([]);
+    host.current?.focus();
+  };
+  useSteering(host, {
+    arrow: (x, y) => stage.current?.nudge(x, y),
+    zoom: (factor) => stage.current?.zoomBy(factor),
+    keys: {
+      0: () => stage.current?.fit(),
+      ...(element && { Escape: deselect }),
+      ...(node && { Enter: () => expand(node.id) }),
+    },
+  });
   return (
     <div className="column fill">
       <div className="toolbar graph-toolbar">
@@ -184,29 +200,40 @@ export function GraphView({ drawing }: { drawing: Drawing }): ReactNode {
           label="Caption"
           options={[['', 'auto'], [BY_LABEL, 'label'], ...keys]}
         />
-        <span className="fill" />
-        <Button look="quiet" onClick={() => attempt(selectElement)}>
-          Select…
-        </Button>
-        {canConnect && (
-          <IconButton icon={Spline} label="Connect these nodes" onClick={() => attempt(connect)} />
-        )}
-        <IconButton icon={Maximize} label="Fit the graph" onClick={() => stage.current?.fit()} />
-        <IconButton icon={Bookmark} label="Save the scene" onClick={() => attempt(saveScene)} />
-        {(['png', 'svg'] as const).map((format) => (
-          <Button
-            key={format}
-            look="quiet"
-            onClick={() => attempt(() => stage.current && exportPicture(stage.current, format))}
-          >
-            {format.toUpperCase()}
+        <span className="row graph-tools">
+          <Button look="quiet" onClick={() => attempt(selectElement)}>
+            Select…
           </Button>
-        ))}
+          {canConnect && (
+            <IconButton
+              icon={Spline}
+              label="Connect these nodes"
+              onClick={() => attempt(connect)}
+            />
+          )}
+          <IconButton icon={Maximize} label="Fit the graph" onClick={() => stage.current?.fit()} />
+          <IconButton icon={Bookmark} label="Save the scene" onClick={() => attempt(saveScene)} />
+          {(['png', 'svg'] as const).map((format) => (
+            <Button
+              key={format}
+              look="quiet"
+              onClick={() => attempt(() => stage.current && exportPicture(stage.current, format))}
+            >
+              {format.toUpperCase()}
+            </Button>
+          ))}
+        </span>
       </div>
       <div className="graph-area fill">
         {/* Finding this id, Cytoscape adds no style tag, which the page's policy would refuse. */}
         <span id="__________cytoscape_stylesheet" hidden />
-        <div ref={host} className="graph-stage" aria-busy={drawn !== appearance} />
+        <div
+          ref={host}
+          className="graph-stage"
+          role="application"
+          aria-label="Drawing"
+          aria-busy={drawn !== appearance}
+        />
         {element && (
           <ElementInspector
             key={element.id}
@@ -214,7 +241,7 @@ export function GraphView({ drawing }: { drawing: Drawing }): ReactNode {
             isEditable={isEditable}
             onExpand={node && isStored(node.id) ? () => expand(node.id) : undefined}
             onFindPath={node && isEditable ? () => attempt(() => findPath(node.id)) : undefined}
-            onClose={() => setSelected(undefined)}
+            onClose={deselect}
           />
         )}
       </div>

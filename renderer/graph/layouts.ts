@@ -102,8 +102,9 @@ function rings({ nodes, relationships, omitted }: Picture): Positions {
   const hole = places.filter(([, { y }]) => y === 0).length > 1 ? GAP : 0;
   return Object.fromEntries(
     places.map(([id, { x, y }]) => {
+      // A lone branch points to the right, where no caption hides its arrows.
       const angle = (2 * Math.PI * x) / width;
-      return [id, { x: (y + hole) * Math.sin(angle), y: (y + hole) * Math.cos(angle) }];
+      return [id, { x: -(y + hole) * Math.cos(angle), y: (y + hole) * Math.sin(angle) }];
     }),
   );
 }

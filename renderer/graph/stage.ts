@@ -1,5 +1,6 @@
 import cytoscape, { type Core, type ElementDefinition, type StylesheetJson } from 'cytoscape';
 import type { Picture } from '../../main/contract/graph';
+import { PAN_STEP } from '../ui/use-steering';
 import type { Appearance } from './appearance';
 import type { Scene } from './explorer-state';
 
@@ -8,6 +9,7 @@ const MOST_CURVES = 1500;
 const SLICE = 1000;
 const PADDING = 36;
 const CLOSEST_FIT = 1.25;
+const NODE_STEP = 16;
 
 /** A canvas cannot read the theme's variables, so an element resolves them. */
 function themeColour(element: HTMLElement, name: string): string {
@@ -82,6 +84,8 @@ function stylesheet(element: HTMLElement): StylesheetJson {
 export class Stage {
   readonly core: Core;
   private readonly gone = new AbortController();
+  /** The view as `fit` left it. */
+  private fitted?: string;
 
   constructor(private readonly element: HTMLElement) {
     this.core = cytoscape({
@@ -95,6 +99,17 @@ export class Stage {
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', restyle, {
       signal: this.gone.signal,
     });
+    element.tabIndex = 0;
+    // Cytoscape takes the focus from whatever has it, and gives it to nothing.
+    this.core.on('tapstart', () => element.focus());
+    // The whole pane: were the properties' opening to refit, a node would dodge a double-click.
+    const watcher = new ResizeObserver(() => this.fitted === this.view && this.fit());
+    watcher.observe(element.parentElement as HTMLElement);
+    this.gone.signal.addEventListener('abort', () => watcher.disconnect());
+  }
+
+  private get view(): string {
+    return JSON.stringify([this.core.zoom(), this.core.pan()]);
   }
 
   get background(): string {
@@ -147,6 +162,21 @@ export class Stage {
   fit(): void {
     this.core.resize().fit(undefined, PADDING);
     if (this.core.zoom() > CLOSEST_FIT) this.core.zoom(CLOSEST_FIT).center();
+    this.fitted = this.view;
+  }
+
+  /** Moves the selected nodes one step or, with none, the view. */
+  nudge(x: number, y: number): void {
+    const nodes = this.core.nodes(':selected');
+    const step = NODE_STEP / this.core.zoom();
+    if (nodes.empty()) this.core.panBy({ x: -x * PAN_STEP, y: -y * PAN_STEP });
+    else nodes.shift({ x: x * step, y: y * step });
+  }
+
+  zoomBy(factor: number): void {
+    const { core } = this;
+    const renderedPosition = { x: core.width() / 2, y: core.height() / 2 };
+    core.zoom({ level: core.zoom() * factor, renderedPosition });
   }
 
   destroy(): void {

@@ -163,7 +163,7 @@ export function ResultView(props: ResultViewProps): ReactNode {
   };
 
   return (
-    <section className={`result column fill${isLarge ? ' large' : ''}`} aria-label="Result">
+    <div className={`result column fill${isLarge ? ' large' : ''}`}>
       <div className="toolbar">
         <div className="views" role="toolbar" aria-label="View">
           {views.map(({ id, title, icon }) => (
@@ -176,7 +176,7 @@ export function ResultView(props: ResultViewProps): ReactNode {
               aria-pressed={id === active}
               onClick={() => configure({ view: id })}
             >
-              <span className="view-title">{title}</span>
+              <span className="title">{title}</span>
             </Button>
           ))}
         </div>
@@ -225,9 +225,11 @@ export function ResultView(props: ResultViewProps): ReactNode {
           <Button
             look="quiet"
             icon={Funnel}
+            aria-label="Filter"
+            title="Filter"
             onClick={({ currentTarget }) => attempt(() => askFilter(currentTarget))}
           >
-            Filter
+            <span className="title">Filter</span>
           </Button>
           <IconButton
             icon={Copy}
@@ -253,6 +255,6 @@ export function ResultView(props: ResultViewProps): ReactNode {
         </span>
       </div>
       {problem ? <ProblemView problem={problem} /> : body()}
-    </section>
+    </div>
   );
 }

@@ -79,7 +79,8 @@ export function columnDefinitions(
 ): ColDef<Cell[]>[] {
   const numbers: ColDef<Cell[]> = {
     colId: ROW_NUMBERS,
-    headerName: '',
+    headerName: 'Row',
+    headerClass: 'row-number',
     pinned: 'left',
     width: 44,
     sortable: false,

@@ -113,19 +113,22 @@ function Studio(): ReactNode {
     <div className="column">
       <div className="studio fill">
         <Rail panel={panel?.id} />
-        {lesson ? (
-          <Split key="lesson" name="lesson" direction="horizontal" sized="first" size={310}>
-            <LessonPane key={lesson} id={lesson} />
-            {beside || (frame ?? <Centre />)}
-          </Split>
-        ) : (
-          beside || (
-            <Split name="sidebar" direction="horizontal" sized="first" size={208}>
-              {library}
-              {frame ?? <Centre />}
+        <main className="column fill">
+          <h1 className="unseen">{panel?.title ?? 'Canvas'}</h1>
+          {lesson ? (
+            <Split key="lesson" name="lesson" direction="horizontal" sized="first" size={310}>
+              <LessonPane key={lesson} id={lesson} />
+              {beside || (frame ?? <Centre />)}
             </Split>
-          )
-        )}
+          ) : (
+            beside || (
+              <Split name="sidebar" direction="horizontal" sized="first" size={208}>
+                {library}
+                {frame ?? <Centre />}
+              </Split>
+            )
+          )}
+        </main>{' '}
       </div>
       <StatusBar />
     </div>
@@ -134,23 +137,25 @@ function Studio(): ReactNode {
 
 function CannotOpen({ problem }: { problem: Problem }): ReactNode {
   return (
-    <div className="empty cannot-open" role="alert">
-      <Logo size={44} />
-      <h1>This workspace cannot be opened</h1>
-      <p className="selectable">{problem.message}</p>
-      <p>{problem.hint}</p>
-      <div className="row">
-        <Button onClick={() => attempt(() => desktop('desktop.restartEngine', {}))}>
-          Try again
-        </Button>
-        {problem.code === 'untrusted' && (
-          <CommandButton command="trust-workspace">Trust…</CommandButton>
-        )}
-        <CommandButton command="open-workspace" look="primary">
-          Choose another workspace
-        </CommandButton>
+    <main className="column">
+      <div className="empty cannot-open" role="alert">
+        <Logo size={44} />
+        <h1>This workspace cannot be opened</h1>
+        <p className="selectable">{problem.message}</p>
+        <p>{problem.hint}</p>
+        <div className="row">
+          <Button onClick={() => attempt(() => desktop('desktop.restartEngine', {}))}>
+            Try again
+          </Button>
+          {problem.code === 'untrusted' && (
+            <CommandButton command="trust-workspace">Trust…</CommandButton>
+          )}
+          <CommandButton command="open-workspace" look="primary">
+            Choose another workspace
+          </CommandButton>
+        </div>
       </div>
-    </div>
+    </main>
   );
 }
 

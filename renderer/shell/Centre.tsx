@@ -39,7 +39,7 @@ export function Centre(): ReactNode {
   const { tabs, active } = layout;
   const shown = activeTab(layout);
   return (
-    <main className="column fill">
+    <div className="column fill">
       {tabs.length > 0 && (
         <Tabs
           label="Open processes and tables"
@@ -58,6 +58,6 @@ export function Centre(): ReactNode {
       <Boundary key={active}>
         {shown ? createElement(KINDS[shown.kind].View, { name: shown.name }) : <Welcome />}
       </Boundary>
-    </main>
+    </div>
   );
 }

@@ -180,7 +180,9 @@ function Console({ tab: { id, text, dialect } }: { tab: consoles.ConsoleTab }): 
       ) : (
         <Empty icon={SquareTerminal} title="Results appear here">
           <kbd>{shortcutOf({ shortcuts: RUN_KEYS })}</kbd> runs the script, or only the part that is
-          selected. <kbd>Tab</kbd> accepts a suggestion.
+          selected.
+          <br />
+          <kbd>Tab</kbd> accepts a suggestion.
         </Empty>
       )}
     </Split>

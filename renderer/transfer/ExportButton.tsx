@@ -1,4 +1,4 @@
-import { FileOutput } from 'lucide-react';
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ResultHandle } from '../../main/contract/results';
 import { WRITE_FORMATS } from '../../operators/access/export';
@@ -18,7 +18,7 @@ export function ExportButton({
   }));
   return (
     <IconButton
-      icon={FileOutput}
+      icon={Download}
       label="Export to a file"
       disabled={disabled}
       onClick={({ currentTarget }) => showMenu(below(currentTarget), entries)}

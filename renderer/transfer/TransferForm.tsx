@@ -69,20 +69,23 @@ function ColumnChoice({ plan, shape, onChange }: Props): ReactNode {
     onChange({ columns: next.length === all.length ? [] : next });
   };
   return (
-    <fieldset className="transfer-columns scroll" aria-label="Columns">
-      {shape?.columns.map(({ name, type }) => (
-        <label key={name} className="row">
-          <input
-            type="checkbox"
-            checked={chosen.includes(name)}
-            disabled={chosen.length === 1 && chosen[0] === name}
-            onChange={() => toggle(name)}
-          />
-          <TypeMark type={type} />
-          <span className="clip">{name}</span>
-        </label>
-      ))}
-    </fieldset>
+    <div className="transfer-list">
+      <span className="soft">Columns</span>{' '}
+      <fieldset className="transfer-columns scroll" aria-label="Columns">
+        {shape?.columns.map(({ name, type }) => (
+          <label key={name} className="row">
+            <input
+              type="checkbox"
+              checked={chosen.includes(name)}
+              disabled={chosen.length === 1 && chosen[0] === name}
+              onChange={() => toggle(name)}
+            />
+            <TypeMark type={type} />
+            <span className="clip">{name}</span>
+          </label>
+        ))}
+      </fieldset>
+    </div>
   );
 }
 

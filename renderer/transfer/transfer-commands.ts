@@ -1,11 +1,11 @@
-import { ArrowLeftRight, ClipboardPaste, Download } from 'lucide-react';
+import { ArrowLeftRight, ClipboardPaste, FileInput } from 'lucide-react';
 import type { Command } from '../ui/commands';
 
 export const transferCommands: Command[] = [
   {
     id: 'import-table',
     title: 'Import a File as a Table…',
-    icon: Download,
+    icon: FileInput,
     menu: ['File', 1],
     shortcuts: ['CmdOrCtrl+I'],
     whileTyping: true,

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 
 interface Props {
@@ -13,6 +13,8 @@ interface Props {
 }
 
 const SMALLEST = { horizontal: 190, vertical: 90 };
+/** A size in pixels suits a small window. In a large one, the pane starts up to a quarter larger. */
+const grown = (size: number): number => size * Math.min(1.25, Math.max(1, innerWidth / 1500));
 
 export function Split({
   name,
@@ -27,12 +29,13 @@ export function Split({
     storage: localStorage,
     onlySaveAfterUserInteractions: true,
   });
+  const [firstSize] = useState(typeof size === 'number' ? grown(size) : size);
   const pane = (which: Props['sized'], content: ReactNode): ReactNode => (
     <Panel
       id={`${name}-${which}`}
       className="column"
       minSize={SMALLEST[direction]}
-      defaultSize={which === sized ? size : undefined}
+      defaultSize={which === sized ? firstSize : undefined}
       groupResizeBehavior={
         which === sized && typeof size === 'number' ? 'preserve-pixel-size' : undefined
       }

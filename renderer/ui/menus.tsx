@@ -14,6 +14,9 @@ export interface Place {
   clientY: number;
 }
 
+/** Where menus and suggestions go: above every pane, and inside a landmark. */
+export const floatingLayer = (): HTMLElement => document.getElementById('floating') as HTMLElement;
+
 /** A context menu. Each list of entries is a group of its own. */
 export function showMenu({ clientX, clientY }: Place, ...groups: MenuEntry[][]): void {
   attempt(async () => {
@@ -24,7 +27,7 @@ export function showMenu({ clientX, clientY }: Place, ...groups: MenuEntry[][]):
           aria-label="Actions"
           style={{ left: clientX, top: clientY }}
         />
-        <DropdownMenu.Portal>
+        <DropdownMenu.Portal container={floatingLayer()}>
           <DropdownMenu.Content className="popover" align="start" collisionPadding={8}>
             {groups.map((entries, at) => (
               <DropdownMenu.Group key={at}>

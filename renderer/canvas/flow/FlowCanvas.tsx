@@ -25,6 +25,7 @@ import { Empty } from '../../ui/Empty';
 import { takeLostFocus } from '../../ui/focus';
 import { showMenu, type Place } from '../../ui/menus';
 import { attempt } from '../../ui/overlay-store';
+import { PAN_STEP, useSteering } from '../../ui/use-steering';
 import { useDocument } from '../document-context';
 import { enter, previewPort, select, stage, tryConnect } from '../model/actions';
 import { activeDocument, setView } from '../model/documents';
@@ -123,6 +124,15 @@ function Flow(): ReactNode {
     () => wireEdges(canvas, target ? [target] : selection),
     [canvas, selection, target],
   );
+
+  useSteering(host, {
+    arrow(across, down) {
+      const { x, y, zoom } = flow.getViewport();
+      void flow.setViewport({ x: x - across * PAN_STEP, y: y - down * PAN_STEP, zoom });
+    },
+    zoom: (factor) => void flow.zoomTo(flow.getZoom() * factor),
+    keys: { 0: () => stage.reveal() },
+  });
 
   const pointAt = ({ clientX, clientY }: Place): Point =>
     flow.screenToFlowPosition({ x: clientX, y: clientY });
