@@ -78,7 +78,7 @@ test('a CSV file is followed to a table, a collection and the graph, and its tag
   await studio.expectRows([['1', '••••••', 'Oslo']]);
   await studio.screenshot('catalog-masked-dark');
   await studio.button('Statistics').click();
-  await expect(page.getByLabel('Result')).toContainText('Oslo');
+  await expect(page.locator('.result')).toContainText('Oslo');
   expect(await page.content()).not.toContain('example.com');
   await studio.entry('contacts').click();
   await expect(page.getByText('Masked', { exact: true })).toBeVisible();
