@@ -10,8 +10,9 @@ import {
   selfSigned,
   serverFolder,
   UNPRIVILEGED,
+  type Server,
+  type ServerOptions,
 } from './launch';
-import type { Server, ServerOptions } from './launch';
 
 const SERVER = '/usr/sbin/mariadbd';
 const PROGRAMS = '/usr/bin';

@@ -3,8 +3,16 @@ import path from 'node:path';
 import { MongoClient } from 'mongodb';
 import { condaPrefix } from '../conda';
 import { freePort } from '../free-port';
-import { HOST, launch, listens, PASSWORD, selfSigned, serverFolder } from './launch';
-import type { Server, ServerOptions } from './launch';
+import {
+  HOST,
+  launch,
+  listens,
+  PASSWORD,
+  selfSigned,
+  serverFolder,
+  type Server,
+  type ServerOptions,
+} from './launch';
 
 export async function startMongodb({
   tls,

@@ -11,8 +11,9 @@ import {
   selfSigned,
   serverFolder,
   UNPRIVILEGED,
+  type Server,
+  type ServerOptions,
 } from './launch';
-import type { Server, ServerOptions } from './launch';
 
 const findServer = (): string =>
   globSync('*/bin/postgres', { cwd: '/usr/lib/postgresql', absolute: true }).toSorted().at(-1) ??

@@ -5,10 +5,19 @@ import { messageOf, SluiceError } from '../../../operators/core/problem';
 import { remoteTableSql, SPELLINGS } from '../../../operators/core/remote-sql';
 import { CANCEL_DIAL_S, dial } from '../connect';
 import { connectionLost, unknownDatabase } from '../failures';
-import { drain, firstValues } from '../link';
-import type { Ask, Bound, DeclaredColumn, Endpoint, Link, Piece, RemoteTable } from '../link';
+import {
+  drain,
+  firstValues,
+  type Ask,
+  type Bound,
+  type DeclaredColumn,
+  type Endpoint,
+  type Link,
+  type Piece,
+  type RemoteTable,
+} from '../link';
 import { Channel } from './channel';
-import { columnOf, rowsOf, type ThriftColumn, type ThriftField } from './types';
+import { columnOf, rowsOf, type ThriftField } from './types';
 
 type SessionHandle = Awaited<ReturnType<HiveDriver['openSession']>>['sessionHandle'];
 type Started = Awaited<ReturnType<HiveDriver['executeStatement']>>;
@@ -194,7 +203,7 @@ export class HiveLink implements Link {
       const page = async (): Promise<ReturnType<typeof rowsOf>> => {
         const request = { operationHandle, orientation: 0, maxRows: PAGE_ROWS as never };
         const { results } = await channel.call((driver) => driver.fetchResults(request));
-        return rowsOf((results?.columns ?? []) as unknown as ThriftColumn[]);
+        return rowsOf(results?.columns ?? []);
       };
       let rows = await page();
       // Spark answers a command with an empty column of this name.

@@ -6,8 +6,18 @@ import type { RemoteName } from '../../../operators/core/connection';
 import { messageOf, SluiceError } from '../../../operators/core/problem';
 import { CANCEL_DIAL_S, dial } from '../connect';
 import * as failures from '../failures';
-import { declaredColumns, firstValues, remoteTables } from '../link';
-import type { Ask, Bound, DeclaredColumn, Endpoint, Link, Piece, RemoteTable } from '../link';
+import {
+  declaredColumns,
+  firstValues,
+  remoteTables,
+  type Ask,
+  type Bound,
+  type DeclaredColumn,
+  type Endpoint,
+  type Link,
+  type Piece,
+  type RemoteTable,
+} from '../link';
 import { RowFeed } from '../row-feed';
 import { columnOf, textOf } from './types';
 
@@ -85,7 +95,7 @@ export class MysqlLink implements Link {
     // A limit that the server sets for everyone would cut each result short without a word.
     await client.promise().query('SET sql_select_limit = 18446744073709551615');
     const [rows] = await client.promise().query('SELECT version()');
-    const version = String(rows as unknown as string[][]);
+    const version = String(rows as unknown);
     const product = `${version.includes('MariaDB') ? 'MariaDB' : 'MySQL'} ${version.split('-')[0]}`;
     return new MysqlLink(client, socket, endpoint, product);
   }

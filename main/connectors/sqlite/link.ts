@@ -3,8 +3,16 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { RemoteName } from '../../../operators/core/connection';
 import { messageOf, SluiceError } from '../../../operators/core/problem';
-import { declaredColumns, remoteTables } from '../link';
-import type { Ask, Bound, DeclaredColumn, Link, Piece, RemoteTable } from '../link';
+import {
+  declaredColumns,
+  remoteTables,
+  type Ask,
+  type Bound,
+  type DeclaredColumn,
+  type Link,
+  type Piece,
+  type RemoteTable,
+} from '../link';
 import type { SessionReply, SessionRequest, SqliteValue } from './messages';
 import { SqliteFile, stampOf } from './sqlite-file';
 import { columnsFor, likelyType } from './types';

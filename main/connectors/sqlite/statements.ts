@@ -9,7 +9,7 @@ export const REFUSAL =
 
 /** Without sql.js's legacy functions, which would replace SQLite's own `log` and `sqrt`. */
 export function loadSqlite(): Promise<SqlJsStatic> {
-  return initSqlJs({ useOldExtensionFunctions: false } as object);
+  return initSqlJs({ useOldExtensionFunctions: false });
 }
 
 export function rowsOf(statement: Statement): SqliteValue[][] {

@@ -69,7 +69,7 @@ export class DocumentClient {
 
   /** One request that changes nothing. */
   asking(watcher: Watcher): Ask {
-    return ((method, ...args) => this.job(watcher, (ask) => ask(method, ...args))) as Ask;
+    return (method, ...args) => this.job(watcher, (ask) => ask(method, ...args));
   }
 
   /** Gives `work` the thread to itself. Whatever it changes and does not save is taken back. */

@@ -19,7 +19,7 @@ export function installShell(
     if (!(given as Fields | undefined)?.$where) return given;
     const { $where, ...filter } = given as Fields;
     // A method, such as `$where() {}`, is no expression until it has the word `function`.
-    const source = String($where as string)
+    const source = String($where)
       .trim()
       .replace(/^\$where/, 'function');
     const evaluate = (globals.Function as (...parts: string[]) => () => unknown)(

@@ -38,7 +38,7 @@ export function installValues(host: Host, constructors: string[]): Bridge {
       return /^~[lmf]/.test(this.wire) ? Number(body(this)) : body(this);
     },
     equals(this: Tagged, other: Tagged | string): boolean {
-      return this.toString() === String(other as string);
+      return this.toString() === String(other);
     },
   });
   const numeric = {

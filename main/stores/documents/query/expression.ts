@@ -220,7 +220,7 @@ const FORMS: Record<string, (operand: Value, scope: Scope, name: string) => Eval
         ...(isDoc(operand) && !isOperators(operand)
           ? named(operand, name, ['field', 'input?'])
           : { field: operand }),
-      } as Doc,
+      },
       scope,
     );
     return (doc) => {

@@ -189,7 +189,7 @@ function applyAt(
       `Cannot create field '${part}' in element {${edit.parts[depth - 1]}: ${briefText(value)}}`,
       28,
     );
-  const copy: Doc = { ...(value as Doc | undefined) };
+  const copy: Doc = { ...value };
   if (next === undefined) delete copy[part];
   else setField(copy, part, next);
   return copy;
