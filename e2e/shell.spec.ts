@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { commandIn } from '../testing/command';
@@ -75,7 +76,8 @@ test('a second Sluice on the workspace is told so, and can try again', async ({ 
   expect(
     commandIn(studio.folder)(['sql', '--workspace', studio.workspace, '-e', 'SELECT 1']).stderr,
   ).toContain('is open in another Sluice');
-  const second = new Studio(studio.folder, studio.workspace);
+  // With a profile of its own, as another user has. Otherwise it would hand over to the first.
+  const second = new Studio(path.dirname(studio.file('other/note.txt', '')), studio.workspace);
   await second.launch();
   await expect(second.page.getByRole('alert')).toContainText('is open in another Sluice');
   await second.screenshot('workspace-in-use');

@@ -73,10 +73,10 @@ export class InstalledStudio extends Studio {
     return this.page.setViewportSize({ width, height });
   }
 
-  sluice(args: string[], input?: string) {
+  sluice(args: string[], input?: string, env = {}) {
     return spawnSync(this.confined(path.join(this.resources, 'bin', layout.command)), args, {
       cwd: this.folder,
-      env: { ...this.env, SLUICE_WORKSPACE: this.workspace, DISPLAY: undefined },
+      env: { ...this.env, SLUICE_WORKSPACE: this.workspace, DISPLAY: undefined, ...env },
       shell: process.platform === 'win32',
       encoding: 'utf8',
       input,

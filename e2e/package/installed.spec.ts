@@ -61,6 +61,17 @@ test.describe('the command', () => {
     expect(status, stderr).toBe(0);
   });
 
+  test('runs where the home folder cannot be written, with a new workspace as the user’s own', () => {
+    const home = path.join(studio.file('a.csv', 'n\n42\n'), 'home');
+    const env = { HOME: home, SLUICE_HOME: home, TMPDIR: studio.folder };
+    const { stdout, stderr } = studio.sluice(
+      ['--workspace', 'new', 'sql', '--json'],
+      `FROM 'a.csv'`,
+      env,
+    );
+    expect(JSON.parse(stdout || '{}').rows, stderr).toEqual([[42]]);
+  });
+
   test('tells a failure from wrong usage', () => {
     expect(studio.sluice(['sql'], 'SELECT nothing')).toMatchObject({
       status: 1,

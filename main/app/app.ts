@@ -5,7 +5,7 @@ import { commandLineArguments, runAsCommand } from './command-line';
 import { destinationOf, showFailure } from './hand-outs';
 import { Keychain } from './keychain';
 import { onLaunch, ownLaunch, passOn, type Launch } from './launch';
-import { readPreferences, updatePreferences } from './preferences';
+import { ensureProfile, readPreferences, updatePreferences } from './preferences';
 import { declareScheme, serveOffline } from './protocol';
 import { Studio } from './studio';
 
@@ -40,6 +40,7 @@ async function openStudio(first: Launch): Promise<void> {
   take = (launch) => (last = last.then(() => follow(launch, keychain)));
 }
 
+ensureProfile();
 const args = commandLineArguments();
 if (args) void runAsCommand(args);
 else {

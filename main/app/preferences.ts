@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { app } from 'electron';
 import { z } from 'zod';
 import { writeWholeSync } from '../formats/whole-file';
+import { makeSpareFolder } from '../stores/workspace/spare-folder';
 
 const schema = z.object({
   version: z.literal(1).default(1),
@@ -18,6 +19,16 @@ const schema = z.object({
 export type Preferences = z.output<typeof schema>;
 
 const file = (): string => path.join(app.getPath('userData'), 'preferences.json');
+
+/** Electron crashes without a word if it cannot make its profile, as in a read-only home folder. */
+export function ensureProfile(): void {
+  try {
+    mkdirSync(app.getPath('userData'), { recursive: true });
+  } catch {
+    const spare = makeSpareFolder(app.name);
+    if (spare) app.setPath('userData', spare);
+  }
+}
 
 export function readPreferences(): Preferences {
   try {

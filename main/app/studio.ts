@@ -202,8 +202,9 @@ export class Studio {
     this.isClosing = true;
     if (await this.mayLeave()) {
       this.window.hide();
-      await this.engine.stop();
+      // A start that comes now needs a new window.
       Studio.all = this.others();
+      await this.engine.stop();
       this.window.destroy();
     }
     this.isClosing = false;

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { SluiceError } from '../../../operators/core/problem';
 import { explainFor } from '../../formats/file-errors';
+import { makeSpareFolder, spareFolder } from './spare-folder';
 
 /** `own` is a workspace that Sluice created here, in a folder that held nobody else's work. */
 type Level = 'own' | 'trusted';
@@ -14,22 +15,6 @@ export function settingsFolder(): string {
   return process.env.SLUICE_HOME ?? path.join(os.homedir(), '.sluice');
 }
 
-const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
-
-/** Stands in for a settings folder that cannot be written, as on a locked-down school laptop. */
-const spareFolder = (): string =>
-  path.join(
-    os.tmpdir(),
-    `sluice-${digest(`${process.getuid?.()} ${settingsFolder()}`).slice(0, 16)}`,
-  );
-
-/** Other users may write in the temporary folder too, except on Windows, where each has their own. */
-function isPrivate(folder: string): boolean {
-  const stats = lstatSync(folder, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return false;
-  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0);
-}
-
 /**
  * Trust is a file in the user's own settings, so no workspace can declare itself trusted. It is
  * named after the folder's place and identity, so another folder put in that place does not get it.
@@ -37,13 +22,14 @@ function isPrivate(folder: string): boolean {
 function markOf(workspace: string, level: Level): string {
   const folder = realpathSync(workspace);
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });
-  return path.join(level, `${digest(`${folder} ${ino} ${birthtimeNs}`)}.json`);
+  const name = createHash('sha256').update(`${folder} ${ino} ${birthtimeNs}`).digest('hex');
+  return path.join(level, `${name}.json`);
 }
 
 function marksOf(workspace: string, level: Level): string[] {
   const mark = markOf(workspace, level);
-  return [settingsFolder(), ...[spareFolder()].filter(isPrivate)]
-    .map((folder) => path.join(folder, mark))
+  return [settingsFolder(), spareFolder(settingsFolder())]
+    .flatMap((folder) => (folder ? path.join(folder, mark) : []))
     .filter((file) => existsSync(file));
 }
 
@@ -78,9 +64,9 @@ export async function addMark(workspace: string, level: Level): Promise<void> {
   };
   await writeIn(settingsFolder())
     .catch(async (error: unknown) => {
-      await mkdir(spareFolder(), { mode: 0o700 }).catch(() => undefined);
-      if (!isPrivate(spareFolder())) throw error;
-      await writeIn(spareFolder());
+      const spare = makeSpareFolder(settingsFolder());
+      if (!spare) throw error;
+      await writeIn(spare);
     })
     .catch(explainFor(settingsFolder()));
 }
