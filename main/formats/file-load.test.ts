@@ -69,6 +69,28 @@ describe('several files', () => {
     ]);
   });
 
+  test('that are alike keep their order and their names, whatever ends their lines', async () => {
+    sluice.file('in [b]/1.csv', '\uFEFFday;n;t\r\n25.04.2022;1,5;a\r\n');
+    sluice.file('in [b]/2.csv', 'day;n;t\n26.04.2022;2,5;"b\nc"\n27.04.2022;;d');
+    sluice.file("in [b]/10's.csv", 'day;n;t\r28.04.2022;3,5;e\r');
+    const process = chain(['import', { file: 'in [b]/*.csv', fileColumn: 'from' }]);
+    const { rows, notices } = await sluice.run(process);
+    expect(rows).toEqual([
+      ['2022-04-25', 1.5, 'a', '1.csv'],
+      ['2022-04-26', 2.5, 'b\nc', '2.csv'],
+      ['2022-04-27', null, 'd', '2.csv'],
+      ['2022-04-28', 3.5, 'e', "10's.csv"],
+    ]);
+    expect(notices).toEqual(['Read 3 files.', 'Read 4 rows: 4 kept, 0 rejected.']);
+  });
+
+  test('that only begin alike are typed over all their rows', async () => {
+    sluice.file('a.csv', 'n,m\n1,1\n');
+    sluice.file('b.csv', `n,m\n${'2,2\n'.repeat(40_000)}007,2.5\n`);
+    const rows = await sluice.rows(chain(['import', { file: '?.csv' }]));
+    expect([rows.length, rows[0], rows.at(-1)]).toEqual([40_002, ['1', 1], ['007', 2.5]]);
+  });
+
   test('name the file at fault, and notice a new one', async () => {
     const process = chain(['import', { file: '*.csv' }]);
     expect((await failure(sluice.run(process))).message).toMatch(/^No file matches/);

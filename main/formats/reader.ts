@@ -20,6 +20,14 @@ export interface Targets {
   rejects: string;
 }
 
+/** Reads many files in one query. Files are alike when their queries for no files are the same. */
+export interface Batch {
+  /** `more` are further items of the select list, which may use `file_index`. */
+  query(files: string[], ...more: string[]): string;
+  /** Whether that query gives this file's rows as `read` would, with no further notice. */
+  prove(signal: AbortSignal): Promise<boolean>;
+}
+
 /** A file whose beginning has been studied. Its errors are worded to follow the file's name. */
 export interface Reader {
   /** Going by the beginning. The whole file may need wider types, or more columns. */
@@ -29,6 +37,7 @@ export interface Reader {
   /** Gives all the notices. */
   read(session: SqlSession, targets: Targets, firstRowsOnly: boolean): Promise<Problem[]>;
   shortcut?: Shortcut;
+  batch?(): Batch | undefined;
 }
 
 /** Lends a session for a short query. */

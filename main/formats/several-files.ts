@@ -12,6 +12,7 @@ import { notice, SluiceError, type Problem } from '../../operators/core/problem'
 import type { ReadOptions, SqlSession } from '../../operators/core/services';
 import { aliased, identifier, literal } from '../../operators/core/sql';
 import { counted, listed, quoted } from '../../operators/core/wording';
+import { readAlike } from './alike-files';
 import { named, naming, type Reader, type Targets } from './reader';
 import { createRejects } from './rejects';
 import type { Source } from './source';
@@ -57,7 +58,12 @@ function disputed(parts: Part[]): string[] {
   });
 }
 
-function noticesOf(parts: Part[], retyped: string[]): Problem[] {
+const filesRead = (count: number): Problem => notice('files', `Read ${counted(count, 'file')}.`);
+
+function noticesOf(
+  parts: Pick<Part, 'label' | 'columns' | 'notices'>[],
+  retyped: string[],
+): Problem[] {
   const names = namesOf(allColumns(parts));
   // What one file left open may have been settled by the others.
   const isOutdated = ({ code, message }: Problem): boolean =>
@@ -110,6 +116,22 @@ export async function openSeveral(
   }
 
   async function read(session: SqlSession, targets: Targets, isBrief: boolean): Promise<Problem[]> {
+    const origin = fileColumn ? { fileColumn, labels } : undefined;
+    if (
+      isBrief ||
+      types.length ||
+      !(await readAlike(session, sources, readers, targets.rows, origin))
+    )
+      return readEach(session, targets, isBrief);
+    const parts = readers.map((reader, at) => ({ ...reader, label: labels[at] ?? '' }));
+    return [filesRead(parts.length), ...noticesOf(parts, [])];
+  }
+
+  async function readEach(
+    session: SqlSession,
+    targets: Targets,
+    isBrief: boolean,
+  ): Promise<Problem[]> {
     const parts = sources.slice(0, isBrief ? FIRST_FILES : undefined).map((source, at): Part => ({
       source,
       label: labels[at] ?? '',
@@ -171,11 +193,7 @@ export async function openSeveral(
     );
     for (const { rows, rejects } of parts)
       await session.run(`DROP TABLE ${rows}; DROP TABLE ${rejects}`);
-    return [
-      notice('files', `Read ${counted(parts.length, 'file')}.`),
-      ...noticesOf(parts, retyped),
-      ...typing,
-    ];
+    return [filesRead(parts.length), ...noticesOf(parts, retyped), ...typing];
   }
 
   return named(subject, {

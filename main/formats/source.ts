@@ -59,9 +59,14 @@ export class Source {
     return this.size >= (this.isCompressed ? LARGE_FILE_BYTES / 4 : LARGE_FILE_BYTES);
   }
 
-  /** Whether it pays to let a query read the file where it is. */
+  /** Whether a query can read the file where it is. */
+  isPlain(encoding: string): boolean {
+    return !this.isCompressed && encoding === 'utf-8';
+  }
+
+  /** Whether that pays. */
   allowsShortcut(encoding = 'utf-8'): boolean {
-    return this.isLarge && !this.isCompressed && encoding === 'utf-8';
+    return this.isLarge && this.isPlain(encoding);
   }
 
   async *bytes(chunkBytes = CHUNK_BYTES): AsyncGenerator<Buffer> {
@@ -118,7 +123,7 @@ export class Source {
     read: (file: string) => Promise<T>,
     encoding = 'utf-8',
   ): Promise<T> {
-    if (encoding === 'utf-8' && !this.isCompressed) return read(this.file);
+    if (this.isPlain(encoding)) return read(this.file);
     const content = encoding === 'utf-8' ? this.bytes() : this.text(encoding);
     return withTemporaryFile(this.temporary, content, signal, read);
   }

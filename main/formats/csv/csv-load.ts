@@ -39,12 +39,18 @@ function sampleText({
   return `-${newline}`.repeat(skip) + rows;
 }
 
-function readerOf(layout: Layout, options: ReadOptions, temporary: string, open: Opener): Reader {
+function readerOf(
+  layout: Layout,
+  options: ReadOptions,
+  temporary: string,
+  open: Opener,
+): Reader & { studied: CsvTable } {
   const table = (): CsvTable => new CsvTable(layout, options, temporary);
   const studied = table();
   const openSample: Opener = (signal, read) =>
     withTemporaryFile(temporary, [sampleText(layout)], signal, read);
   return {
+    studied,
     ...studied.describe(),
     detected: {
       format: 'csv',
@@ -96,15 +102,14 @@ export async function openCsv(source: Source, options: ReadOptions): Promise<Rea
   const layout = detectLayout(text, isWhole, options);
   if (encoding === 'utf-8' && layout.names.some((name) => name.includes('\uFFFD')))
     throw wrongEncoding('its header is not UTF-8 text.');
-  const reader = readerOf(layout, options, temporary, (signal, read) =>
+  const { studied, ...reader } = readerOf(layout, options, temporary, (signal, read) =>
     source.withPlainFile(signal, read, encoding),
   );
   return {
     ...reader,
     detected: { ...reader.detected, encoding },
-    shortcut: source.allowsShortcut(encoding)
-      ? new CsvTable(layout, options, temporary).shortcut(file)
-      : undefined,
+    shortcut: source.allowsShortcut(encoding) ? studied.shortcut(file) : undefined,
+    batch: () => (source.isPlain(encoding) ? studied.batch(file) : undefined),
   };
 }
 

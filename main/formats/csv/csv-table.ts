@@ -3,9 +3,9 @@ import { createReadStream } from 'node:fs';
 import type { Column } from '../../../operators/core/columns';
 import { notice, problemOf, type Problem } from '../../../operators/core/problem';
 import type { Detected, ReadOptions, Shortcut, SqlSession } from '../../../operators/core/services';
-import { literal } from '../../../operators/core/sql';
+import { aliased, identifier, literal, select } from '../../../operators/core/sql';
 import { counted, listed, quoted } from '../../../operators/core/wording';
-import type { Targets } from '../reader';
+import type { Batch, Targets } from '../reader';
 import { BLANK_ROWS, countOf, receipt, rejectedRows, wrongEncoding, type Reject } from '../rejects';
 import { withTemporaryFile } from '../source';
 import { createTable } from '../sql-helpers';
@@ -129,21 +129,32 @@ export class CsvTable {
   }
 
   /** The short way: DuckDB reads typed columns while a scan proves that it may. */
-  private plainReading(file: string): { query: string; patterns: PlainPatterns } | undefined {
+  private plainReading(): { query: Batch['query']; patterns: PlainPatterns } | undefined {
     const { columns } = this.settled();
     const patterns = plainPatterns(this.layout, columns);
     if (!patterns || this.layout.hasBlankRows || this.options.keepBlankRows) return undefined;
-    const typed = columns.map(asColumn).map(({ name, type }): [string, string] => [name, type]);
+    const typed = columns.map((column): [string, string] => [
+      column.name,
+      column.plain?.convert ? 'VARCHAR' : asColumn(column).type,
+    ]);
+    const conversions = columns.flatMap(({ name, plain }) =>
+      plain?.convert ? aliased(plain.convert(identifier(name)), name) : [],
+    );
+    const all = conversions.length ? `* REPLACE (${conversions.join(', ')})` : '*';
     // DuckDB skips the blank lines at the end of a file, unless it has only one column.
     const lonely = columns.length === 1 ? 'WHERE #1 IS NOT NULL' : '';
-    return { query: `FROM ${readCsvSql(file, this.layout, typed)} ${lonely}`, patterns };
+    return {
+      query: (files, ...more) =>
+        select([all, ...more], readCsvSql(files, this.layout, typed), lonely),
+      patterns,
+    };
   }
 
   shortcut(file: string): Shortcut | undefined {
-    const plain = this.plainReading(file);
+    const plain = this.plainReading();
     return (
       plain && {
-        query: plain.query,
+        query: plain.query([file]),
         prove: async (signal) => {
           const rows = await countPlainRows(file, plain.patterns, signal);
           return typeof rows === 'string'
@@ -154,15 +165,26 @@ export class CsvTable {
     );
   }
 
+  batch(file: string): Batch | undefined {
+    const plain = this.plainReading();
+    return (
+      plain && {
+        query: plain.query,
+        prove: async (signal) =>
+          typeof (await countPlainRows(file, plain.patterns, signal)) === 'number',
+      }
+    );
+  }
+
   private async readPlain(session: SqlSession, file: string, table: string): Promise<boolean> {
     let tried = '';
     for (let attempt = 0; attempt <= MOST_WIDENINGS; attempt++) {
-      const plain = this.plainReading(file);
+      const plain = this.plainReading();
       if (!plain || plain.patterns.row.source === tried) return false;
       tried = plain.patterns.row.source;
       const [proof, read] = await Promise.allSettled([
         countPlainRows(file, plain.patterns, session.signal),
-        session.run(`${createTable(table)} AS ${plain.query}`),
+        session.run(`${createTable(table)} AS ${plain.query([file])}`),
       ]);
       if (proof.status === 'rejected') return false;
       if (typeof proof.value === 'number') return read.status === 'fulfilled';
@@ -196,7 +218,7 @@ export class CsvTable {
       const listing = `rejects_table = '${errors}', rejects_scan = '${scans}'`;
       const limits = `max_line_size = ${LONGEST_ROW_BYTES}, buffer_size = ${LONGEST_ROW_BYTES}`;
       await session.run(
-        `CREATE OR REPLACE TEMP TABLE ${texts} AS FROM ${readCsvSql(source, this.layout, cells, listing, limits)}`,
+        `CREATE OR REPLACE TEMP TABLE ${texts} AS FROM ${readCsvSql([source], this.layout, cells, listing, limits)}`,
       );
     };
     const mixesNewlines = await load(file).then(

@@ -13,6 +13,7 @@ const CHUNK_BYTES = 1 << 22;
 const ROWS_PER_MATCH = 64;
 const LONG_ROWS_IN_A_RUN = 4096;
 const WIDEST_PLAIN = 1000;
+const SHORT_INTEGER = String.raw`-?(?:[1-9]\d{0,7}|0)`;
 
 export interface PlainPatterns {
   preamble: RegExp;
@@ -24,12 +25,23 @@ export interface PlainPatterns {
   newline: string;
 }
 
+/** Trying the short way on a file that is sure to fail it would cost a whole reading. */
+function beginsPlain(
+  { reading, plain, isDecided }: TypedColumn,
+  { sample }: Layout,
+  index: number,
+): boolean {
+  if (!plain) return !reading && (isDecided || sample.every((row) => !row[index]));
+  const spelling = new RegExp(`^(?:${plain.pattern}|${plain.ifShortest ?? ''}|)$`);
+  return sample.every((row) => spelling.test(row[index] ?? ''));
+}
+
 export function plainPatterns(
   layout: Layout,
   columns: readonly TypedColumn[],
 ): PlainPatterns | undefined {
-  const hasOddColumn = columns.some(({ reading }) => reading && !reading.plain);
-  const isOdd = layout.padded || layout.escape !== '"' || /^[\w .:+-]$/.test(layout.separator);
+  const hasOddColumn = columns.some((column, index) => !beginsPlain(column, layout, index));
+  const isOdd = layout.padded || layout.escape !== '"' || /^[\w .:/+-]$/.test(layout.separator);
   if (hasOddColumn || isOdd || columns.length > WIDEST_PLAIN) return undefined;
   const separator = escapeRegExp(layout.separator);
   const { newline, sample, quotesAll } = layout;
@@ -42,11 +54,13 @@ export function plainPatterns(
   const text = `(?:${unguarded}[^"\\r\\n${separator}]*|"${unguarded}[^"]*(?:""[^"]*)*")`;
 
   const rowOf = (isLong: boolean): string => {
-    const cells = columns.map(({ reading, isDecided }, index) => {
-      if (!reading) return isDecided ? text : `(?:${nothing})`;
-      const long = isLong && reading.plainIfShortest ? `|(${reading.plainIfShortest})` : '';
-      const value = `${reading.plain}${long}`;
-      return `(?:${value}|"(?:${value})"${index === 0 && startsTyped ? '' : `|${nothing}`})`;
+    const cells = columns.map(({ reading, plain, isDecided }, index) => {
+      if (!plain) return isDecided ? text : `(?:${nothing})`;
+      const long = isLong && plain.ifShortest ? `|(${plain.ifShortest})` : '';
+      const value = `${plain.pattern}${long}`;
+      // Outside quotes, a decimal comma that is also the separator ends the cell.
+      const bare = reading?.convention === layout.separator ? SHORT_INTEGER : value;
+      return `(?:${bare}|"(?:${value})"${index === 0 && startsTyped ? '' : `|${nothing}`})`;
     });
     return notBlank + cells.join(separator) + newline;
   };
@@ -94,13 +108,13 @@ export async function countPlainRows(
 ): Promise<number | string> {
   const { preamble, newline } = patterns;
   const handle = await open(file);
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
     const { size } = await handle.stat();
+    const buffer = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
     let rows = 0;
     // Each chunk is read from the start of a row, which is cheaper than joining it to the last.
     for (let position = 0; !signal.aborted;) {
-      const { bytesRead } = await handle.read(buffer, 0, CHUNK_BYTES, position);
+      const { bytesRead } = await handle.read(buffer, 0, buffer.length, position);
       const isLast = position + bytesRead >= size;
       // Latin-1 maps bytes to characters one to one, and every character that matters here is ASCII.
       const text = buffer.toString('latin1', 0, bytesRead) + (isLast ? newline : '');

@@ -6,13 +6,13 @@ export const LONGEST_ROW_BYTES = 32_000_000;
 
 /** A call of DuckDB's reader that guesses nothing. */
 export function readCsvSql(
-  file: string,
+  files: string[],
   layout: Layout,
   columns: [string, string][],
   ...more: string[]
 ): string {
   const options = [
-    fileSql(file),
+    `[${files.map(fileSql).join(', ')}]`,
     `columns = {${columns.map(([name, type]) => `${literal(name)}: ${literal(type)}`).join(', ')}}`,
     `delim = ${literal(layout.separator)}`,
     `quote = ${literal(layout.quote)}`,

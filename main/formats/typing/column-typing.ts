@@ -4,7 +4,15 @@ import { quoted } from '../../../operators/core/wording';
 import { formatReading, shortYearFormats } from './date-format';
 import { DATE_READINGS, TWO_DIGIT_YEAR } from './date-readings';
 import { GROUPED_CODE, NUMBER_READINGS } from './number-readings';
-import { anyCase, castTo, matches, MISSING_MARKS, type Convention, type Reading } from './reading';
+import {
+  anyCase,
+  castTo,
+  matches,
+  MISSING_MARKS,
+  type Convention,
+  type Plain,
+  type Reading,
+} from './reading';
 
 const TRUE_OR_FALSE = `${anyCase('true')}|${anyCase('false')}`;
 
@@ -15,7 +23,7 @@ const READINGS: Reading[] = [
     kind: 'boolean',
     type: 'BOOLEAN',
     pattern: TRUE_OR_FALSE,
-    plain: TRUE_OR_FALSE,
+    plain: [{ pattern: TRUE_OR_FALSE }],
     convert: castTo('BOOLEAN'),
   },
   {
@@ -146,6 +154,12 @@ export class ColumnTyping {
     return fitting.length === 1 ? fitting[0] : undefined;
   }
 
+  /** The plain spelling that the column's first values have. */
+  plainOf({ plain = [] }: Reading): Plain | undefined {
+    const first = this.values.slice(0, VALUES_COMPARED);
+    return plain.find((each) => first.every((text) => matches(each, text))) ?? plain[0];
+  }
+
   /** Why a column that looks typed stays text. */
   explainText(): Problem | undefined {
     const { example = '', spoiler } = this;
@@ -225,6 +239,7 @@ export interface TypedColumn {
   name: string;
   /** Absent for text. */
   reading?: Reading;
+  plain?: Plain;
   demanded: boolean;
   /** False for text that later values could still give a type. */
   isDecided: boolean;
@@ -247,7 +262,14 @@ export function settle(
     const explanation = reading ? undefined : typing.explainText();
     if (explanation) notices.push(explanation);
     const { name, demanded, isText } = typing;
-    return { name, reading, demanded: demanded !== undefined, isDecided: isText || !!reading };
+    const plain = reading && typing.plainOf(reading);
+    return {
+      name,
+      reading,
+      plain,
+      demanded: demanded !== undefined,
+      isDecided: isText || !!reading,
+    };
   });
   return { columns, notices };
 }

@@ -1,5 +1,5 @@
 import { literal } from '../../../operators/core/sql';
-import { castTo, type Reading } from './reading';
+import { castTo, type Plain, type Reading } from './reading';
 
 // No leading zeros, which mark a code, and no long number after a plus, which marks a telephone.
 const whole = (most: number): string =>
@@ -44,6 +44,15 @@ export function isExactDouble(number: string): boolean {
   return shortest === number || significant(shortest) === significant(number);
 }
 
+function plainDouble(mark: Mark): Plain {
+  const point = `[${mark}]`;
+  // Each choice has at most 15 digits.
+  const pattern = String.raw`-?(?:(?:[1-9]\d{0,7}|0)(?:${point}\d{1,7})?|[1-9]\d{8,11}(?:${point}\d{1,3})?|(?:[1-9]\d?|0)${point}\d{8,13})`;
+  return mark === ','
+    ? { pattern, convert: (text) => `TRY_CAST(replace(${text}, ',', '.') AS DOUBLE)` }
+    : { pattern, ifShortest: String.raw`-?(?:[1-9]\d{0,14}|0)(?:\.\d{1,24})?(?:[eE][-+]\d{1,3})?` };
+}
+
 function doubles(mark: Mark, wholePart: string, prepare: (text: string) => string): Reading {
   const fraction = String.raw`[${mark}]\d+`;
   return {
@@ -52,6 +61,7 @@ function doubles(mark: Mark, wholePart: string, prepare: (text: string) => strin
     pattern: String.raw`${wholePart}(?:${EXPONENT})?|(?:${wholePart}|-?[1-9]\d{15}|-?)${fraction}(?:[eE][-+]?\d{1,3})?`,
     convert: (text) => `TRY_CAST(${prepare(text)} AS DOUBLE)`,
     isExact: (text) => survivesAsDouble(prepare(text)),
+    plain: [plainDouble(mark)],
     convention: mark,
   };
 }
@@ -108,17 +118,12 @@ export const NUMBER_READINGS: Reading[] = [
     pattern: whole(19),
     convert: castTo('BIGINT'),
     // Counting digits would double the cost of the scan, and the reader refuses one too many.
-    plain: String.raw`[1-9]\d*|0|-[1-9]\d*`,
+    plain: [{ pattern: String.raw`[1-9]\d*|0|-[1-9]\d*` }],
   },
   { kind: 'integer', type: 'HUGEINT', pattern: whole(38), convert: castTo('HUGEINT') },
   groupedIntegers('.'),
   groupedIntegers(','),
-  {
-    ...doubles('.', whole(15), (text) => text),
-    // Each choice has at most 15 digits.
-    plain: String.raw`-?(?:(?:[1-9]\d{0,7}|0)(?:\.\d{1,7})?|[1-9]\d{8,11}(?:\.\d{1,3})?|(?:[1-9]\d?|0)\.\d{8,13})`,
-    plainIfShortest: String.raw`-?(?:[1-9]\d{0,14}|0)(?:\.\d{1,24})?(?:[eE][-+]\d{1,3})?`,
-  },
+  doubles('.', whole(15), (text) => text),
   ...decimalReadings('.'),
   ...decimalReadings(','),
   withNonFinite(doubles('.', whole(15), (text) => text)),

@@ -1,6 +1,15 @@
 import type { ColumnType } from '../../../operators/core/services';
 import { literal } from '../../../operators/core/sql';
 
+/** A usual spelling, quick to recognise and to convert. Text that has it fits its reading. */
+export interface Plain {
+  pattern: string;
+  /** More spellings, which are exact only if they are a double's own shortest. */
+  ifShortest?: string;
+  /** Absent where a cast will do, which DuckDB's CSV reader can make by itself. */
+  convert?(text: string): string;
+}
+
 /** One way in which text spells values of a type, such as numbers with a decimal comma. */
 export interface Reading {
   kind: ColumnType | 'time';
@@ -14,10 +23,8 @@ export interface Reading {
   isExact?(text: string): string;
   /** Which side it takes where the same text could mean two things. */
   convention?: Convention;
-  /** The spellings that DuckDB's own CSV reader cannot take for another value. */
-  plain?: string;
-  /** More spellings, which that reader keeps only if they are a double's own shortest. */
-  plainIfShortest?: string;
+  /** A column commonly keeps to one of these. */
+  plain?: Plain[];
   /** Used only when the user insists on the type, because it drops something, such as zeros. */
   onlyWhenAsked?: boolean;
 }
@@ -27,11 +34,11 @@ export type Convention = '.' | ',' | 'day-first' | 'month-first';
 /** What other programs write for "no value". In a text column these stay text: NA is Namibia. */
 export const MISSING_MARKS = ['NA', 'N/A', 'n/a', '#N/A', 'NULL', 'null', 'NaN', 'nan', '\\N'];
 
-const compiled = new WeakMap<Reading, RegExp>();
+const compiled = new WeakMap<Reading | Plain, RegExp>();
 
-export function matches(reading: Reading, text: string): boolean {
-  const expression = compiled.get(reading) ?? new RegExp(`^(?:${reading.pattern})$`);
-  compiled.set(reading, expression);
+export function matches(spelling: Reading | Plain, text: string): boolean {
+  const expression = compiled.get(spelling) ?? new RegExp(`^(?:${spelling.pattern})$`);
+  compiled.set(spelling, expression);
   return expression.test(text);
 }
 

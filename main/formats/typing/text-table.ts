@@ -1,10 +1,10 @@
-import type { Column } from '../../../operators/core/columns';
+import { escapeRegExp, type Column } from '../../../operators/core/columns';
 import { notice, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { SqlSession } from '../../../operators/core/services';
 import { aliased, literal } from '../../../operators/core/sql';
 import { counted, quoted } from '../../../operators/core/wording';
 import { KIND_WORDS, type ColumnTyping, type TypedColumn } from './column-typing';
-import { fitsSql, MISSING_MARKS, type Reading } from './reading';
+import { castTo, fitsSql, MISSING_MARKS, type Plain, type Reading } from './reading';
 
 // A text table holds cells as they were read, in VARCHAR columns named by `cell`.
 
@@ -18,8 +18,29 @@ export const asColumn = ({ name, reading }: TypedColumn): Column => ({
 const MARKS = MISSING_MARKS.map(literal).join(', ');
 const trimmed = (index: number): string => `trim(${cell(index)}, ' ')`;
 const hasValue = (index: number): string => `${trimmed(index)} NOT IN ('', ${MARKS})`;
-const misfits = (reading: Reading, index: number): string =>
-  `${hasValue(index)} AND NOT ${fitsSql(reading, trimmed(index))}`;
+
+/** Lets a cell in the plain spelling, as most are, pass by the slow SQL of the general case. */
+function plainly(
+  { type }: Reading,
+  plain: Plain | undefined,
+  index: number,
+  quick: (value: string) => string,
+  general: string,
+): string {
+  if (!plain) return general;
+  const value = (plain.convert ?? castTo(type))(cell(index));
+  return `if(regexp_full_match(${cell(index)}, ${literal(plain.pattern)}), ${quick(value)}, ${general})`;
+}
+
+function misfits(reading: Reading, plain: Plain | undefined, index: number): string {
+  const general = `${hasValue(index)} AND NOT ${fitsSql(reading, trimmed(index))}`;
+  return plainly(reading, plain, index, (value) => `${value} IS NULL`, general);
+}
+
+function converted(reading: Reading, plain: Plain | undefined, index: number): string {
+  const general = `CASE WHEN ${hasValue(index)} THEN ${reading.convert(trimmed(index))} END`;
+  return plainly(reading, plain, index, (value) => value, general);
+}
 
 async function valuesWhere(
   session: SqlSession,
@@ -47,7 +68,8 @@ export async function verifyTyping(
     const reading = typing.contenders.find((each) => !checked.has(each));
     if (!reading) return;
     checked.add(reading);
-    const refuting = await valuesWhere(session, table, index, misfits(reading, index));
+    const condition = misfits(reading, typing.plainOf(reading), index);
+    const refuting = await valuesWhere(session, table, index, condition);
     refuting.some((text) => typing.ruleOut(reading, text) || !typing.demanded);
   }
 }
@@ -66,10 +88,10 @@ export function refuseUnsettled(
 
 /** SQL for why a row does not fit the types that the user insists on; NULL when it does. */
 export function rejectReason(columns: readonly TypedColumn[]): string | undefined {
-  const cases = columns.flatMap(({ name, reading, demanded }, index) => {
+  const cases = columns.flatMap(({ name, reading, plain, demanded }, index) => {
     if (!reading || !demanded) return [];
     const ending = literal(`” in ${quoted(name)} is not ${KIND_WORDS[reading.kind]}`);
-    return [`WHEN ${misfits(reading, index)} THEN '“' || ${cell(index)} || ${ending}`];
+    return [`WHEN ${misfits(reading, plain, index)} THEN '“' || ${cell(index)} || ${ending}`];
   });
   return cases.length ? `CASE ${cases.join(' ')} END` : undefined;
 }
@@ -79,19 +101,15 @@ export function convertedColumns(
   columns: readonly TypedColumn[],
   asText: (cell: string) => string,
 ): string[] {
-  return columns.map(({ name, reading }, index) =>
-    aliased(
-      reading
-        ? `CASE WHEN ${hasValue(index)} THEN ${reading.convert(trimmed(index))} END`
-        : asText(cell(index)),
-      name,
-    ),
+  return columns.map(({ name, reading, plain }, index) =>
+    aliased(reading ? converted(reading, plain, index) : asText(cell(index)), name),
   );
 }
 
 export function isBlankRow(width: number): string {
   const cells = Array.from({ length: width }, (_, index) => cell(index));
-  return `trim(concat(${cells.join(', ')}), ' ') = ''`;
+  // Most rows show at their first cell that they are not.
+  return `if(regexp_matches(${cell(0)}, '[^ ]'), false, trim(concat(${cells.join(', ')}), ' ') = '')`;
 }
 
 /** Says where marks such as NA were read as missing values. */
@@ -100,9 +118,10 @@ export async function missingMarkNotices(
   table: string,
   columns: readonly TypedColumn[],
 ): Promise<Problem[]> {
+  const mark = literal(` *(?:${MISSING_MARKS.map(escapeRegExp).join('|')}) *`);
   const counts = columns.flatMap(({ reading }, index) =>
     reading
-      ? [`histogram(${trimmed(index)}) FILTER (${trimmed(index)} IN (${MARKS})) AS "${index}"`]
+      ? `histogram(if(regexp_full_match(${cell(index)}, ${mark}), ${trimmed(index)}, NULL)) AS "${index}"`
       : [],
   );
   if (counts.length === 0) return [];
