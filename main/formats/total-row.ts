@@ -3,7 +3,8 @@ import { warning, type Problem } from '../../operators/core/problem';
 import type { ReadFormat, SqlSession } from '../../operators/core/services';
 import { quoted } from '../../operators/core/wording';
 
-const TOTAL = /^\s*((grand )?totals?|sum|summe|gesamt|totaal|totale)\s*:?\s*$/i;
+export const TOTAL_LABEL = String.raw`\s*(?:(?:grand )?totals?|sum|summe|gesamt|totaal|totale)\s*:?\s*`;
+const TOTAL = new RegExp(`^${TOTAL_LABEL}$`, 'i');
 
 /** A report's last row often adds up the others, and would then double every sum. */
 export async function totalRowWarnings(

@@ -42,3 +42,12 @@ test('a column that the run does not use is checked all the same', async () => {
 test('a limit does not hide a bad row further on', async () => {
   expect((await failure(sluice.run(chain(large('2,2024'), ['limit'])))).code).toBe('rejected-rows');
 });
+
+test('a last row of totals is pointed out in a large file too', async () => {
+  const file = sluice.file(
+    'report.csv',
+    `shop,n\n${'North and South,1\n'.repeat(ROWS)}Total,${ROWS}\n`,
+  );
+  const { notices } = await sluice.run(chain(['import', { file }], total));
+  expect(notices).toContain('The last row, “Total”, looks like a total of the others.');
+});

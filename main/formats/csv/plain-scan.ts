@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
 import { escapeRegExp } from '../../../operators/core/columns';
+import { TOTAL_LABEL } from '../total-row';
 import type { TypedColumn } from '../typing/column-typing';
 import { isExactDouble } from '../typing/number-readings';
 import type { Layout } from './layout';
@@ -12,6 +13,7 @@ import type { Layout } from './layout';
 const CHUNK_BYTES = 1 << 22;
 const ROWS_PER_MATCH = 64;
 const LONG_ROWS_IN_A_RUN = 4096;
+const LAST_ROW_BYTES = 1 << 14;
 const WIDEST_PLAIN = 1000;
 const SHORT_INTEGER = String.raw`-?(?:[1-9]\d{0,7}|0)`;
 
@@ -22,6 +24,8 @@ export interface PlainPatterns {
   rows: RegExp;
   /** A row with doubles of many digits, which it captures to be tested one by one. */
   longRow: RegExp;
+  /** A last row that may add up the others, which only the general way warns of. */
+  total: RegExp;
   newline: string;
 }
 
@@ -69,6 +73,7 @@ export function plainPatterns(
     row: new RegExp(rowOf(false), 'y'),
     rows: new RegExp(`(?:${rowOf(false)}){${ROWS_PER_MATCH}}`, 'y'),
     longRow: new RegExp(rowOf(true), 'y'),
+    total: new RegExp(`${newline}"?${TOTAL_LABEL}"?${separator}.*\\s*$`, 'i'),
     newline,
   };
 }
@@ -106,7 +111,7 @@ export async function countPlainRows(
   patterns: PlainPatterns,
   signal: AbortSignal,
 ): Promise<number | string> {
-  const { preamble, newline } = patterns;
+  const { preamble, total, newline } = patterns;
   const handle = await open(file);
   try {
     const { size } = await handle.stat();
@@ -123,7 +128,8 @@ export async function countPlainRows(
       const { count, end } = matchRows(patterns, text, position === 0 ? preamble.lastIndex : 0);
       if (!isUtf8(buffer.subarray(0, Math.min(end, bytesRead)))) break;
       rows += count;
-      if (isLast && text.slice(end).replaceAll(newline, '') === '') return rows;
+      if (isLast && text.slice(end).replaceAll(newline, '') === '')
+        return total.test(text.slice(-LAST_ROW_BYTES)) ? '' : rows;
       if (isLast || end === 0) return buffer.toString('utf8', end, bytesRead);
       position += end;
     }
