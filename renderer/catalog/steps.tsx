@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { WriteInfo } from '../../main/contract/catalog';
-import { openProcess } from '../canvas/model/documents';
 import { call, desktop } from '../engine/client';
+import { openDocument } from '../notebook/notebooks';
 import { momentText } from '../runs/run-look';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/dialogs';
@@ -17,11 +17,6 @@ async function exportEvents({ id, target }: WriteInfo): Promise<void> {
     bytes: new TextEncoder().encode(events.map((event) => `${JSON.stringify(event)}\n`).join('')),
   });
   if (file) toast(`Saved the events as ${file}.`);
-}
-
-async function openOrigin(origin: string): Promise<void> {
-  if (origin.endsWith('.process.json')) await openProcess(origin);
-  else await (await import('../notebook/notebooks')).openDocument(origin);
 }
 
 export function showStep(write: WriteInfo): void {
@@ -42,7 +37,7 @@ export function showStep(write: WriteInfo): void {
           Copy
         </Button>
         {document && (
-          <Button onClick={() => (close(), attempt(() => openOrigin(origin)))}>
+          <Button onClick={() => (close(), attempt(() => openDocument(origin)))}>
             Open the {document}
           </Button>
         )}

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { create, type StoreApi } from 'zustand';
-import { problemOf } from '../../operators/core/problem';
+import { problemOf, SluiceError } from '../../operators/core/problem';
+import { Turns } from '../../operators/core/waiting';
 import { call } from './client';
 
 const QUIET_MS = 300;
@@ -11,7 +12,7 @@ export const useSaving = create<{ isPending: boolean; failure?: string }>(() => 
 }));
 
 const pending = new Map<string, () => Promise<void>>();
-let saving: Promise<void> = Promise.resolve();
+const saves = new Turns();
 let timer: number | undefined;
 
 async function savePending(): Promise<void> {
@@ -32,8 +33,15 @@ async function savePending(): Promise<void> {
 export async function saveNow(): Promise<string | undefined> {
   clearTimeout(timer);
   timer = undefined;
-  await (saving = saving.then(savePending));
+  await saves.take(savePending);
   return useSaving.getState().failure;
+}
+
+/** Call before whatever would lose an edit that is not saved. */
+export async function saveFirst(): Promise<void> {
+  const failure = await saveNow();
+  if (failure)
+    throw new SluiceError('not-saved', `Your latest edits are not saved yet: ${failure}`);
 }
 
 /** Saves soon. A later save under the same key replaces one that is still waiting. */

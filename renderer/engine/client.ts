@@ -72,11 +72,11 @@ export function release(handle: ResultHandle | undefined): void {
   if (handle) call('result.release', { id: handle.id }).catch(() => undefined);
 }
 
-/** The path of a file that the user dropped. */
 export function releaseAll(report: { outcomes: { handle?: ResultHandle }[] } | undefined): void {
   for (const { handle } of report?.outcomes ?? []) release(handle);
 }
 
+/** The path of a file that the user dropped. */
 export function pathOf(file: File): string {
   const dropped = bridge.pathOf(file);
   allow('read', [dropped]);

@@ -7,7 +7,7 @@ import type { ParagraphRun, ShellReport } from '../../main/contract/notebooks';
 import type { ScriptReport } from '../../main/contract/tables';
 import type { CodeEditorProps } from '../editor/CodeEditor';
 import { SqlEditor } from '../editor/SqlEditor';
-import { call, release } from '../engine/client';
+import { call, releaseAll } from '../engine/client';
 import { useWorkspace } from '../engine/workspace-data';
 import { askForTrust } from '../hand-outs/trust';
 import { queryPlanView } from '../plans/plan-view';
@@ -166,6 +166,5 @@ export const VIEWS: Record<LanguageId, LanguageViews> = {
 export function releaseRun(run: ParagraphRun | undefined): void {
   if (run?.language === 'mongo')
     call('mongo.release', heldBy(run.report as MongoReport)).catch(() => undefined);
-  for (const { handle } of (run?.report as Partial<ScriptReport> | undefined)?.outcomes ?? [])
-    release(handle);
+  else if (run && run.language !== 'sh') releaseAll(run.report as ScriptReport);
 }

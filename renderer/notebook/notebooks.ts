@@ -7,14 +7,14 @@ import {
   type Paragraph,
 } from '../../main/contract/notebooks';
 import { baseName } from '../../operators/core/file-names';
-import { problemOf, SluiceError } from '../../operators/core/problem';
+import { problemOf } from '../../operators/core/problem';
 import { withoutSqoopPasswords } from '../../operators/core/redaction';
 import { quoted } from '../../operators/core/wording';
 import { openProcess } from '../canvas/model/documents';
-import { isUnsaved, saveNow, saveSoon } from '../engine/autosave';
+import { isUnsaved, saveFirst, saveSoon } from '../engine/autosave';
 import { call } from '../engine/client';
 import { useWorkspace } from '../engine/workspace-data';
-import { activeTab, closeTab, openTab, replaceTab, tabId, useLayout } from '../shell/layout';
+import { closeTab, openTab, replaceTab, tabId, useLayout, visibleTab } from '../shell/layout';
 import { askName } from '../ui/dialogs';
 import { toast } from '../ui/overlay-store';
 
@@ -30,8 +30,7 @@ export const newParagraph = (text: string): Paragraph => ({
 });
 
 export function activeNotebook(): string | undefined {
-  const { panel, isBeside } = useLayout.getState();
-  const tab = panel && !isBeside ? undefined : activeTab();
+  const tab = visibleTab();
   return tab?.kind === 'notebook' ? tab.name : undefined;
 }
 
@@ -103,9 +102,7 @@ export async function createNotebook(): Promise<void> {
 }
 
 async function saveAndForget(path: string): Promise<void> {
-  const failure = await saveNow();
-  if (failure)
-    throw new SluiceError('not-saved', `Your latest edits are not saved yet: ${failure}`);
+  await saveFirst();
   useNotebooks.setState(({ [path]: _, ...rest }) => rest, true);
 }
 
@@ -116,7 +113,8 @@ export async function closeNotebook(path: string): Promise<void> {
 
 export async function renameNotebook(path: string): Promise<void> {
   const name = await askName('Rename the notebook', notebookTitle(path), 'Rename');
-  if (!name || (await saveNow())) return;
+  if (!name) return;
+  await saveFirst();
   const renamed = await call('notebook.rename', { path, name });
   if (useNotebooks.getState()[path] && renamed !== path) {
     replaceTab({ kind: 'notebook', name: path }, { kind: 'notebook', name: await load(renamed) });

@@ -1,11 +1,10 @@
 import type { ColDef, IHeaderParams, IInnerHeaderComponent } from 'ag-grid-community';
-import { cellText } from '../../main/contract/cell-text';
 import type { Cell, GridSort } from '../../main/contract/results';
 import { familyOf, type Column } from '../../operators/core/columns';
 import { formatCount } from '../../operators/core/wording';
+import { shownText } from './shown-text';
 
 export const ROW_NUMBERS = 'row';
-const LONGEST_SHOWN = 300;
 const CHARACTER_WIDTH = 7.6;
 /** Tabular digits are wider than the average letter, and a number is useless without its end. */
 const DIGIT_WIDTH = 8.2;
@@ -36,15 +35,6 @@ class ColumnTitle implements IInnerHeaderComponent {
   refresh(): boolean {
     return false;
   }
-}
-
-function shownText(cell: Cell | undefined): string {
-  if (cell === null) return 'null';
-  const text = cellText(cell);
-  return (text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text).replace(
-    /\r\n?|\n/g,
-    ' ↵ ',
-  );
 }
 
 function textWidth(text: string): number {

@@ -1,12 +1,13 @@
 import { create } from 'zustand';
 import type { Arrival } from '../../main/contract/desktop';
+import { baseName } from '../../operators/core/file-names';
 import { quoted } from '../../operators/core/wording';
 import { desktop } from '../engine/client';
 import { toast } from '../ui/overlay-store';
 
 export const useArrival = create<Arrival>(() => ({}));
 
-const nameOf = (folder: string): string => quoted(folder.split(/[\\/]/).at(-1) ?? '');
+const nameOf = (folder: string): string => quoted(baseName(folder));
 
 export const backTo = (folder: string): string => `Back to ${nameOf(folder)}`;
 

@@ -32,6 +32,12 @@ export function activeTab({ tabs, active } = useLayout.getState()): CentreTab | 
   return tabs.find((tab) => tabId(tab) === active);
 }
 
+/** The active tab, unless a panel covers it. */
+export function visibleTab(): CentreTab | undefined {
+  const { panel, isBeside } = useLayout.getState();
+  return panel && !isBeside ? undefined : activeTab();
+}
+
 export function showCanvas(): void {
   useLayout.setState(({ isBeside, panel }) => ({ panel: isBeside ? panel : undefined }));
 }

@@ -1,20 +1,11 @@
 import type { ReactNode } from 'react';
-import { cellText } from '../../main/contract/cell-text';
-import type { Cell } from '../../main/contract/results';
 import { familyOf, type Column } from '../../operators/core/columns';
 import { counted, formatCount } from '../../operators/core/wording';
+import { shownText } from '../results/shown-text';
 import { Scroller } from '../ui/Scroller';
 import type { Excerpt } from './use-preview';
 
 const MOST_COLUMNS = 200;
-const LONGEST_SHOWN = 200;
-
-const shownText = (cell: Cell): string =>
-  cell === null
-    ? 'null'
-    : cellText(cell)
-        .slice(0, LONGEST_SHOWN)
-        .replace(/\r\n?|\n/g, ' ↵ ');
 
 interface Props {
   label: string;

@@ -1,4 +1,3 @@
-import { withoutPasswords } from '../../../operators/core/redaction';
 import type { connectionCalls } from '../../contract/connections';
 import { CONNECTIONS, withRemote } from '../connections/connections';
 import { quickTest } from '../connections/quick-test';
@@ -38,7 +37,7 @@ export function connectionHandlers(resources: Resources): Handlers<typeof connec
       const report = await workspace.database.withSession(job, (session) =>
         consoles.run(id, connection, session, text),
       );
-      if (remember) await history.add(withoutPasswords(text), report.problem !== undefined);
+      if (remember) await history.add(text, report.problem !== undefined);
       return report;
     },
     'connection.close': async ({ console: id }) => (await resources.open(REMOTE_CONSOLES)).end(id),

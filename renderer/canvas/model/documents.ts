@@ -11,10 +11,10 @@ import {
 } from '../../../operators/core/process';
 import { problemOf, SluiceError } from '../../../operators/core/problem';
 import { quoted } from '../../../operators/core/wording';
-import { isUnsaved, remembered, saveNow, saveSoon } from '../../engine/autosave';
+import { isUnsaved, remembered, saveFirst, saveSoon } from '../../engine/autosave';
 import { call } from '../../engine/client';
 import { refreshProcesses } from '../../engine/workspace-data';
-import { activeTab, closeTab, openTab, replaceTab, tabId, useLayout } from '../../shell/layout';
+import { closeTab, openTab, replaceTab, tabId, useLayout, visibleTab } from '../../shell/layout';
 import { askName } from '../../ui/dialogs';
 import { toast } from '../../ui/overlay-store';
 import { canvasAt } from './edits';
@@ -52,8 +52,7 @@ export function processTitle(path: string): string {
 }
 
 export function activeDocument(): Document | undefined {
-  const { panel, isBeside } = useLayout.getState();
-  const tab = panel && !isBeside ? undefined : activeTab();
+  const tab = visibleTab();
   return tab?.kind === 'process' ? useDocuments.getState()[tab.name] : undefined;
 }
 
@@ -112,12 +111,6 @@ async function load(wanted: string, view = FIRST_VIEW): Promise<string> {
 
 function forget(path: string): void {
   useDocuments.setState(({ [path]: _, ...rest }) => rest, true);
-}
-
-async function saveFirst(): Promise<void> {
-  const failure = await saveNow();
-  if (failure)
-    throw new SluiceError('not-saved', `Your latest edits are not saved yet: ${failure}`);
 }
 
 export async function openProcess(path: string): Promise<void> {

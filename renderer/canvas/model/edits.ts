@@ -2,7 +2,7 @@
 import { catalogue } from '../../../operators/catalogue';
 import { freeName } from '../../../operators/core/columns';
 import type { RawSettings } from '../../../operators/core/fields';
-import { portKey, splitPort, type PortKind } from '../../../operators/core/ports';
+import { ownerOf, portKey, splitPort, type PortKind } from '../../../operators/core/ports';
 import type { Fix, SettingPath } from '../../../operators/core/problem';
 import {
   allOperators,
@@ -20,7 +20,6 @@ import type { NewOperator } from '../../ui/dragging';
 import { freePlace, snapped, STRIDE } from './geometry';
 
 export const wireId = ({ from, to }: Wire): string => `${from}>${to}`;
-const ownerOf = (port: string): string => splitPort(port).operator;
 
 /** The Nests along `trail`, for as far as they still exist. */
 export function nestsAlong(process: Process, trail: readonly string[]): Operator[] {
