@@ -21,7 +21,7 @@ export interface Parcel {
   /** Text, or a query that gives a table's rows. */
   content: Message[] | string;
   count: number;
-  /** `part` tells the files of a folder or the partitions of a topic apart. */
+  /** `part` tells the files of a folder or the partitions of a topic apart. A null `value` forgets it. */
   position?: { part: string; value: unknown };
   /** Hears whether the messages were committed. */
   settle?: (isCommitted: boolean) => void;

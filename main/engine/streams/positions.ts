@@ -95,7 +95,7 @@ export class Position {
         notice('restarted', 'Its table is gone, so the stream starts anew.'),
       );
     const rows = await session.rows<{ part: string; position: string }>(
-      `SELECT part, position FROM ${POSITIONS} WHERE stream = ${literal(saved.id)}`,
+      `SELECT part, position FROM ${POSITIONS} WHERE stream = ${literal(saved.id)} ORDER BY rowid`,
     );
     const parts = new Map(
       rows.map(({ part, position }) => [part, JSON.parse(position) as unknown]),
@@ -122,9 +122,14 @@ export class Position {
     const latest = new Map(
       parcels.flatMap(({ position }) => (position ? [[position.part, position.value]] : [])),
     );
-    const rows = [...latest].map(
-      ([part, value]) => `(${id}, ${literal(part)}, ${literal(JSON.stringify(value))})`,
-    );
+    const forgotten = [...latest].flatMap(([part, value]) => (value === null ? literal(part) : []));
+    if (forgotten.length)
+      await session.run(
+        `DELETE FROM ${POSITIONS} WHERE stream = ${id} AND part IN (${forgotten.join(', ')})`,
+      );
+    const rows = [...latest]
+      .filter(([, value]) => value !== null)
+      .map(([part, value]) => `(${id}, ${literal(part)}, ${literal(JSON.stringify(value))})`);
     if (rows.length)
       await session.run(`INSERT OR REPLACE INTO ${POSITIONS} VALUES ${rows.join(', ')}`);
   }

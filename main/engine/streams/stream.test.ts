@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -233,6 +233,20 @@ describe('positions', () => {
     await sluice.sql('DROP TABLE kept');
     await sluice.report(process, { path: 'renamed.process.json' });
     expect(await sluice.sql(TALLY)).toEqual(eachOnce(5));
+  });
+
+  test('a name that is used again and again keeps the places of its latest files only', async () => {
+    const file = sluice.file('drop/in.json', numberedLines(0, 1));
+    const process = intoKept(['watch-folder', { folder: path.dirname(file), atEnd: 'stop' }]);
+    await sluice.report(process);
+    await sluice.sql(`INSERT INTO _sluice.stream_positions
+      SELECT stream, range, json_merge_patch(position, json_object('identity', range::VARCHAR))
+      FROM _sluice.stream_positions, range(150)`);
+    sluice.file('drop/next', numberedLines(1, 3));
+    renameSync(path.join(sluice.folder, 'drop/next'), file);
+    await sluice.report(process);
+    expect(await sluice.sql(TALLY)).toEqual(eachOnce(3));
+    expect(await sluice.sql('SELECT count(*) FROM _sluice.stream_positions')).toEqual([[101]]);
   });
 
   test('another source never wipes the table unasked, and a failed start changes nothing', async () => {

@@ -16,6 +16,7 @@ import type { Feed } from '../../../../operators/core/stream-services';
 import { temporaryFolder } from '../../../../testing/folders';
 import { eventually } from '../../../../testing/streams';
 import type { Message } from '../intake';
+import { watchFolder } from './folder';
 import { readMessages } from './read';
 
 let folder: string;
@@ -151,6 +152,41 @@ describe('Watch Folder', () => {
     await reader.read();
     await reader.read();
     expect([reader.lines, reader.codes]).toEqual([['one', 'two', 'three'], []]);
+  });
+
+  test('a folder whose files come and go is remembered only so far', async () => {
+    const [lines, positions] = [[] as string[], new Map<string, unknown>()];
+    const read = () =>
+      watchFolder(
+        { kind: 'folder', folder, pattern: '*', wholeFiles: false, follow: false },
+        {
+          signal: new AbortController().signal,
+          positions: new Map(positions),
+          report: () => undefined,
+          put: async ({ content, position }) => {
+            lines.push(...(content as Message[]).map(({ text }) => text.trim()));
+            if (position!.value) positions.set(position!.part, position!.value);
+            else positions.delete(position!.part);
+          },
+        },
+        3,
+      );
+    drop('stays', 'kept\n', 9);
+    for (let n = 0; n < 10; n++) {
+      drop(`f${n}`, `${n}\n`, 8);
+      await read();
+      rmSync(at(`f${n}`));
+    }
+    expect([...positions.values()].map((mark: any) => mark.name)).toEqual([
+      'stays',
+      'f6',
+      'f7',
+      'f8',
+      'f9',
+    ]);
+    drop('f8', '8\n', 7);
+    await read();
+    expect(lines.join()).toBe('kept,0,1,2,3,4,5,6,7,8,9');
   });
 
   test('waits for JSON that a slow writer has cut off', async () => {

@@ -10,6 +10,10 @@ const POLL_MS = 100;
 const QUIET_MS = 2000;
 /** JSON shows when it has been cut off, so its writer is given longer. */
 const QUIET_IF_CUT_OFF_MS = 60_000;
+/** Files that have left the folder are remembered, in case they come back, but not without end. */
+const MOST_DEPARTED = 100_000;
+/** Each earlier file of the same name costs a new one a read. */
+const MOST_NAMESAKES = 100;
 const UNFINISHED = /^[.~]|\.(tmp|part|crdownload)$/i;
 
 type NamedMark = Mark & { name: string };
@@ -27,31 +31,31 @@ function isCutOffJson(bytes: Buffer): boolean {
 
 class FolderReader {
   /** By the file's identity, which a new name does not change. */
-  private readonly marks: Map<string, NamedMark>;
+  private readonly marks = new Map<string, NamedMark>();
+  /** The identities of the files that have had each name, the oldest first. */
+  private readonly namesakes = new Map<string, string[]>();
+  private present = new Set<string>();
   /** The size and time of each file when it was last found read to its end. */
   private finished = new Map<string, string>();
 
   constructor(
     private readonly feed: Folder,
     private readonly intake: Intake,
+    private readonly mostDeparted: number,
   ) {
-    this.marks = new Map(intake.positions as Map<string, NamedMark>);
+    for (const mark of intake.positions.values()) this.remember(mark as NamedMark);
   }
 
   /** Reads what is new. Gives the files whose end may yet be added to. */
   async read(files: Listed[]): Promise<Listed[]> {
-    const present = new Set(files.map(({ stats }) => identityOf(stats)));
-    const departed = new Map<string, NamedMark[]>();
-    for (const mark of this.marks.values())
-      if (!present.has(mark.identity))
-        departed.set(mark.name, [mark, ...(departed.get(mark.name) ?? [])]);
+    this.present = new Set(files.map(({ stats }) => identityOf(stats)));
     const [before, pending] = [this.finished, [] as Listed[]];
     this.finished = new Map();
     for (const listed of files) {
       const { name, stats } = listed;
       const stamp = `${stats.ino} ${stats.size} ${stats.mtimeNs}`;
       if (this.intake.signal.aborted) break;
-      if (before.get(name) === stamp || (await this.readFile(listed, departed.get(name))))
+      if (before.get(name) === stamp || (await this.readFile(listed)))
         this.finished.set(name, stamp);
       else pending.push(listed);
     }
@@ -59,7 +63,8 @@ class FolderReader {
   }
 
   /** A file that was copied with its folder, or saved anew, is known by its name and contents. */
-  private async resume(opened: LineFile, name: string, namesakes: NamedMark[]): Promise<void> {
+  private async resume(opened: LineFile, name: string): Promise<void> {
+    const namesakes = this.departedAs(name).toReversed();
     const own = this.marks.get(opened.mark.identity);
     for (const mark of own
       ? [own]
@@ -75,18 +80,58 @@ class FolderReader {
       );
   }
 
-  private hand(reading: Reading, name: string): Promise<void> {
-    const mark = { ...reading.mark, name };
-    this.marks.set(mark.identity, mark);
-    return this.intake.put(parcelOf({ ...reading, mark }, mark.identity));
+  private departedAs(name: string): NamedMark[] {
+    return (this.namesakes.get(name) ?? []).flatMap((identity) =>
+      this.present.has(identity) ? [] : (this.marks.get(identity) ?? []),
+    );
   }
 
-  private async readFile({ name, file }: Listed, namesakes: NamedMark[] = []): Promise<boolean> {
+  private remember(mark: NamedMark): void {
+    this.drop(mark.identity);
+    this.marks.set(mark.identity, mark);
+    const others = this.namesakes.get(mark.name);
+    if (others) others.push(mark.identity);
+    else this.namesakes.set(mark.name, [mark.identity]);
+  }
+
+  private drop(identity: string): void {
+    const name = this.marks.get(identity)?.name;
+    if (name === undefined) return;
+    this.marks.delete(identity);
+    const others = this.namesakes.get(name)?.filter((each) => each !== identity) ?? [];
+    if (others.length > 0) this.namesakes.set(name, others);
+    else this.namesakes.delete(name);
+  }
+
+  /** Only a new file pushes out an old one, so a folder that is empty for a while loses nothing. */
+  private surplusAfter(name: string): string[] {
+    const surplus = this.departedAs(name)
+      .slice(0, -MOST_NAMESAKES)
+      .map(({ identity }) => identity);
+    if (surplus.length > 0 || this.marks.size <= this.present.size + this.mostDeparted)
+      return surplus;
+    for (const identity of this.marks.keys()) if (!this.present.has(identity)) return [identity];
+    return [];
+  }
+
+  private async hand(reading: Reading, name: string): Promise<void> {
+    const mark = { ...reading.mark, name };
+    const isNew = !this.marks.has(mark.identity);
+    this.present.add(mark.identity);
+    this.remember(mark);
+    await this.intake.put(parcelOf({ ...reading, mark }, mark.identity));
+    for (const part of isNew ? this.surplusAfter(name) : []) {
+      this.drop(part);
+      await this.intake.put({ content: [], count: 0, position: { part, value: null } });
+    }
+  }
+
+  private async readFile({ name, file }: Listed): Promise<boolean> {
     const { signal } = this.intake;
     const opened = await LineFile.open(file);
     if (!opened) return true;
     try {
-      await this.resume(opened, name, namesakes);
+      await this.resume(opened, name);
       for (;;) {
         const reading = this.feed.wholeFiles ? 'end' : await opened.lines();
         if (reading === 'changed' || signal.aborted) return false;
@@ -107,8 +152,15 @@ class FolderReader {
   }
 }
 
-export async function watchFolder(feed: Folder, intake: Intake): Promise<void> {
-  const [reader, pattern] = [new FolderReader(feed, intake), namePattern(feed.pattern, 'i')];
+export async function watchFolder(
+  feed: Folder,
+  intake: Intake,
+  mostDeparted = MOST_DEPARTED,
+): Promise<void> {
+  const [reader, pattern] = [
+    new FolderReader(feed, intake, mostDeparted),
+    namePattern(feed.pattern, 'i'),
+  ];
   const lastChance = Date.now() + QUIET_MS;
   while (!intake.signal.aborted) {
     const start = Date.now();
