@@ -215,6 +215,13 @@ describe.each(SERVERS)('on %s', (on) => {
   const upsert = (rows: string) =>
     nested([['create-table', { rows }], store('people', 'upsert', ['name'])]);
 
+  test.runIf(on === 'spark')('an input past 32 MB is refused', async () => {
+    await sluice.sql(`CREATE TABLE heavy AS SELECT repeat('x', 1000) AS x FROM range(33000)`);
+    expect(
+      (await failure(sluice.run(nested([['limit', { rows: 1 }]], from('heavy'))))).message,
+    ).toContain('at most 32 MB');
+  });
+
   test.runIf(on === 'spark')('Store refuses to update by key', async () => {
     expect(await sluice.errors(upsert('id,name\n1,a'))).toMatchObject([
       { code: 'not-on-server', setting: ['mode'] },

@@ -4,15 +4,21 @@ import { decodeText } from '../../formats/text-file';
 const LARGEST_DOWNLOAD = 500_000_000;
 
 /** The text at an http address that the user asked for. */
-export async function download(address: string, request: RequestInit = {}): Promise<string> {
+export async function download(
+  address: string,
+  request: RequestInit = {},
+  largest = LARGEST_DOWNLOAD,
+): Promise<string> {
   try {
     if (!/^https?:\/\//i.test(address))
       throw new Error('its address must start with http:// or https://');
     const response = await fetch(address, request);
     const chunks: Uint8Array[] = [];
+    const announced = Number(response.headers.get('content-length'));
     let size = 0;
     for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-      if ((size += chunk.length) > LARGEST_DOWNLOAD) throw new Error('it is larger than 500 MB');
+      if (Math.max(announced, (size += chunk.length)) > largest)
+        throw new Error(`it is larger than ${largest / 1e6} MB`);
       chunks.push(chunk);
     }
     const text = decodeText(Buffer.concat(chunks));

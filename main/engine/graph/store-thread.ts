@@ -1,4 +1,7 @@
+import { SluiceError } from '../../../operators/core/problem';
 import { Turns } from '../../../operators/core/waiting';
+import { formatCount } from '../../../operators/core/wording';
+import { errorCode } from '../../formats/file-errors';
 import { UNWATCHED } from '../../stores/tables/session';
 import { Thread, threadStopped, type Stoppable } from '../threads/thread';
 
@@ -13,8 +16,8 @@ type Ask<Api extends Methods> = <Name extends keyof Api>(
 ) => Promise<Awaited<ReturnType<Api[Name]>>>;
 
 const GRACE_MS = 1000;
+const MOST_MEGABYTES = 3072;
 const RESOURCE_LIMITS = {
-  maxOldGenerationSizeMb: 3072,
   maxYoungGenerationSizeMb: 96,
   stackSizeMb: 16,
 };
@@ -27,12 +30,21 @@ export class StoreThread<Api extends Methods> {
   private readonly thread: Thread;
   private readonly turns = new Turns();
 
-  constructor(script: string, workerData: Omit<ThreadData, 'stop'>) {
+  constructor(script: string, workerData: Omit<ThreadData, 'stop'>, megabytes = MOST_MEGABYTES) {
     this.thread = new Thread({
       script,
-      options: () => ({ workerData, resourceLimits: RESOURCE_LIMITS }),
+      options: () => ({
+        workerData,
+        resourceLimits: { ...RESOURCE_LIMITS, maxOldGenerationSizeMb: megabytes },
+      }),
       graceMs: GRACE_MS,
-      explain: threadStopped,
+      explain: (failure) =>
+        errorCode(failure) === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? new SluiceError(
+              'memory-limit',
+              `The graph needed more than its ${formatCount(megabytes)} MB of memory, so the statement changed nothing.`,
+            )
+          : threadStopped(failure),
     });
   }
 

@@ -1,8 +1,8 @@
 import { crc32, inflateRawSync } from 'node:zlib';
 import avro, { type Schema, type Type } from 'avsc';
-import { decompress } from 'fzstd';
+import { Decompress } from 'fzstd';
 import { uncompress } from 'snappyjs';
-import { SluiceError } from '../../../operators/core/problem';
+import { messageOf, SluiceError } from '../../../operators/core/problem';
 import { quoted } from '../../../operators/core/wording';
 
 // The framing of an Avro file. avsc's own decoder ends quietly when a file is cut short.
@@ -56,14 +56,24 @@ export const INEXACT = 2 ** 52;
 const asBuffer = (bytes: Uint8Array): Buffer =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
-const CODECS = new Map<string, (data: Buffer) => Buffer>([
+function unzstd(data: Buffer, most: number): Buffer {
+  const pieces: Buffer[] = [];
+  let size = 0;
+  new Decompress((piece) => {
+    if ((size += piece.length) > most) throw new RangeError('too large');
+    pieces.push(Buffer.from(piece));
+  }).push(data, true);
+  return Buffer.concat(pieces);
+}
+
+const CODECS = new Map<string, (data: Buffer, most: number) => Buffer>([
   ['null', (data) => data],
-  ['deflate', (data) => inflateRawSync(data, { maxOutputLength: LARGEST_BLOCK_BYTES })],
-  ['zstandard', (data) => asBuffer(decompress(data))],
+  ['deflate', (data, most) => inflateRawSync(data, { maxOutputLength: most })],
+  ['zstandard', unzstd],
   [
     'snappy',
-    (data) => {
-      const bytes = asBuffer(uncompress(data.subarray(0, -4), LARGEST_BLOCK_BYTES));
+    (data, most) => {
+      const bytes = asBuffer(uncompress(data.subarray(0, -4), most));
       if (crc32(bytes) !== data.readUInt32BE(data.length - 4)) throw new Error('wrong checksum');
       return bytes;
     },
@@ -88,9 +98,29 @@ export function damagedAt(position: number, cause?: unknown): SluiceError {
   );
 }
 
+const tooLargeAt = (position: number, most: number): SluiceError =>
+  new SluiceError(
+    'too-long',
+    `its block at byte ${position} is damaged, or larger than ${most / 2 ** 20} MB.`,
+  );
+
+function unpacked(
+  unpack: (data: Buffer, most: number) => Buffer,
+  data: Buffer,
+  position: number,
+  most: number,
+): Buffer {
+  try {
+    return unpack(data, most);
+  } catch (error) {
+    throw /large|too big/.test(messageOf(error)) ? tooLargeAt(position, most) : error;
+  }
+}
+
 /** The blocks of a file, unpacked. The first stands for the header, and has no records. */
 export async function* blocksOf(
   chunks: AsyncIterator<Buffer> & AsyncIterable<Buffer>,
+  largest = LARGEST_BLOCK_BYTES,
 ): AsyncIterable<Block> {
   let held: Buffer = Buffer.alloc(0);
   let position = 0;
@@ -101,10 +131,18 @@ export async function* blocksOf(
         [held, position] = [held.subarray(offset), position + offset];
         return value as T;
       }
-      const chunk = await chunks.next();
-      if (chunk.done && held.length === 0) return undefined;
-      if (chunk.done || held.length > LARGEST_BLOCK_BYTES) throw damagedAt(position);
-      held = Buffer.concat([held, chunk.value]);
+      if (held.length > largest) throw tooLargeAt(position, largest);
+      // It doubles, or a block of many chunks would be copied again for each.
+      const pieces = [held];
+      for (let added = 0; added <= held.length;) {
+        const chunk = await chunks.next();
+        if (chunk.done) break;
+        added += chunk.value.length;
+        pieces.push(chunk.value);
+      }
+      if (pieces.length === 1 && held.length === 0) return undefined;
+      if (pieces.length === 1) throw damagedAt(position);
+      held = Buffer.concat(pieces);
     }
   };
   let start = 0;
@@ -125,7 +163,12 @@ export async function* blocksOf(
       const block = await next<{ count: number; data: Buffer; sync: Buffer }>(BLOCK);
       if (!block) return;
       if (!block.sync.equals(header.sync)) throw damagedAt(start);
-      yield { schema, count: block.count, data: unpack(block.data), position: start };
+      yield {
+        schema,
+        count: block.count,
+        data: unpacked(unpack, block.data, start, largest),
+        position: start,
+      };
     }
   } catch (error) {
     throw error instanceof SluiceError ? error : damagedAt(start, error);
