@@ -9,8 +9,10 @@ import { freePort } from '../scripts/free-port';
 import { HOST, PASSWORD } from '../scripts/servers/launch';
 import { startMariadb } from '../scripts/servers/mariadb';
 import { startPostgres } from '../scripts/servers/postgres';
+import { catalogOf } from '../testing/catalog';
 import { commandIn } from '../testing/command';
 import { failure, useEngine } from '../testing/engine';
+import { chain } from '../testing/processes';
 import { COUNTING, ENDLESS } from './connector-cases';
 import { connectTo, freshDatabase, jdbcUrl, sessionOn, sharedServer } from './support/servers';
 
@@ -35,6 +37,41 @@ describe.each([
   ['postgres', startPostgres],
   ['mariadb', startMariadb],
 ] as const)('%s', (name, start) => {
+  test('a console’s query carries the tags of the server’s tables, and so does its export', async () => {
+    const server = await freshDatabase(name);
+    await connectTo(sluice, 'db', server);
+    await sluice.sql(`CREATE TABLE a AS SELECT 'ann@example.com' AS email`);
+    await catalogOf(sluice).tag('a.email');
+    await sluice.run(
+      chain(
+        ['retrieve', { table: 'a' }],
+        ['write-database', { connection: 'db', table: 'people' }],
+      ),
+    );
+    await rows(
+      'CREATE TABLE plain (people int); CREATE TEMPORARY TABLE copy AS SELECT * FROM people',
+    );
+    const resultOf = async (text: string) => (await run(text)).outcomes[0]!.handle!.id;
+    const tagsOf = async (text: string) =>
+      sluice.engine.call('tag.ofResult', { id: await resultOf(text) });
+    const schema = name === 'postgres' ? 'public' : server.address.database;
+    for (const from of [
+      'people',
+      `${schema}.people p`,
+      'plain RIGHT JOIN (SELECT * FROM people) p ON true',
+      'copy',
+    ])
+      expect([from, await tagsOf(`SELECT upper(email) FROM ${from}`)]).toEqual([from, [['PII']]]);
+    expect(await tagsOf('SELECT people FROM plain')).toEqual([[]]);
+    await sluice.engine.call('result.export', {
+      id: await resultOf('SELECT * FROM people'),
+      settings: { file: 'out.csv' },
+    });
+    expect(await sluice.engine.call('tag.audit', { limit: 1 })).toMatchObject([
+      { action: 'Exported', subject: 'a.email', destination: 'out.csv' },
+    ]);
+  });
+
   test('signs in with the right password only', async () => {
     const server = await freshDatabase(name);
     await connectTo(sluice, 'db', { address: server.address });

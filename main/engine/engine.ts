@@ -8,6 +8,7 @@ import { validate } from '../contract/validate';
 import { registerRegexFunction } from '../languages/hive/functions/regex-function';
 import { UNWATCHED } from '../stores/tables/session';
 import { Workspace } from '../stores/workspace/workspace';
+import { withTriggeredWrites } from './console/triggered-writes';
 import type { AnyCall, Handlers } from './handlers/handlers';
 import { catalogHandlers } from './handlers/catalog';
 import { connectionHandlers } from './handlers/connections';
@@ -66,6 +67,7 @@ export class Engine {
     await workspace.database.withSession(UNWATCHED, async ({ connection }) =>
       registerRegexFunction(connection),
     );
+    workspace.writes.traceTriggers = (...given) => withTriggeredWrites(workspace, ...given);
     return new Engine(new Resources(workspace, options));
   }
 

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { catalogue } from '../../../operators/catalogue';
+import { sameName } from '../../../operators/core/columns';
 import { isRecord } from '../../../operators/core/fields';
 import { portKey } from '../../../operators/core/ports';
 import { isCancelled } from '../../../operators/core/problem';
 import type { Operator } from '../../../operators/core/process';
-import type { Dataset } from '../../../operators/core/services';
+import { literal } from '../../../operators/core/sql';
 import type { PortTags } from '../../contract/catalog';
 import { readProcess } from '../../stores/workspace/process-files';
 import type { Job } from '../job';
@@ -15,8 +16,13 @@ import type { Resources } from '../resources';
 import { settingsOf, stepsOf, tablePart } from '../workflows/workflow';
 import type { Catalog } from './catalog';
 import { tagsCarried } from './result-tags';
+import { exportsData, tablesWrittenBy, tagsNamedIn, type ComingTable } from './script-tags';
 
 const STAYS_INSIDE = ['store', 'store-documents', 'store-nodes', 'store-relationships'];
+
+interface Foreseen extends PortTags {
+  coming: ComingTable[];
+}
 
 /** What is wrong with a process is for its check to report. */
 function unlessCancelled(error: unknown): undefined {
@@ -27,7 +33,7 @@ function unlessCancelled(error: unknown): undefined {
 async function ofTableOperators(
   catalog: Catalog,
   { planner, session }: ProcessJob,
-): Promise<PortTags> {
+): Promise<Foreseen> {
   const { process } = planner;
   const steps = new Map<string, Step>();
   const unplanned: Operator[] = [];
@@ -54,7 +60,7 @@ async function ofTableOperators(
   ];
   const traced = await traceSteps(session, catalog.workspace, [
     ...steps.values(),
-    ...sent.map(({ rows }) => rows),
+    ...[...sent, ...planner.writes].map(({ rows }) => rows),
   ]);
   const tagsOf = (step: Step): string[] => {
     const { reads = [], columns } = traced.get(step) ?? {};
@@ -65,6 +71,7 @@ async function ofTableOperators(
     .filter(([, tags]) => tags.length > 0);
   return {
     outputs: Object.fromEntries(outputs),
+    coming: planner.writes.map(({ write, rows }) => ({ name: write.table, tags: tagsOf(rows) })),
     releases: [
       ...sent.map(({ destination, rows }) => ({ destination, tags: tagsOf(rows) })),
       // After a Pivot, say, the columns are not known until the run, so any tag might get there.
@@ -78,43 +85,69 @@ async function ofTableOperators(
   };
 }
 
-/** The tags on every output, and what a run would send out, by its mail and the processes that it runs too. */
+/** What the steps before have done, in this process and in those that run it. */
+interface Earlier {
+  files: Set<string>;
+  coming: ComingTable[];
+}
+
+/** The tags on every output, and what a run would send out, by its steps and the processes that it runs too. */
 export async function tagsOfPorts(
   catalog: Catalog,
   resources: Resources,
   source: ProcessSource,
   job: Job,
-  seen = new Set<string>(),
+  earlier: Earlier = { files: new Set(), coming: [] },
 ): Promise<PortTags> {
   const file = catalog.workspace.resolve(source.path);
-  if (catalog.notes.marks.length === 0 || seen.has(file)) return { outputs: {}, releases: [] };
-  seen.add(file);
-  const { outputs, releases } = await ProcessJob.with(
+  if (catalog.notes.marks.length === 0 || earlier.files.has(file))
+    return { outputs: {}, releases: [] };
+  earlier.files.add(file);
+  const { outputs, releases, coming } = await ProcessJob.with(
     resources,
     job,
     { ...source, process: tablePart(source.process) },
     'plan',
     (work) => ofTableOperators(catalog, work),
   );
+  const { parameters } = source.process;
   for (const step of stepsOf(source.process)) {
     const { type, disabled, settings: written } = step.operator;
-    if (disabled || (type !== 'send-email' && type !== 'run-process')) continue;
+    if (disabled) continue;
     // A loop's parameter has no value yet.
     const settings = await Promise.resolve()
-      .then(() => settingsOf(step, source.process.parameters))
+      .then(() => settingsOf(step, parameters))
       .catch(() => written);
-    const attached = (Array.isArray(settings.attachments) ? settings.attachments : [])
-      .filter(isRecord)
-      .map(({ table }): Dataset => ({ kind: 'table', name: String(table) }));
-    releases.push({ destination: String(settings.to), tags: tagsCarried(catalog, attached) });
-    if (typeof settings.file !== 'string') continue;
+    if (type === 'run-script') {
+      const script = String(settings.script).replace(/%\{([^{}\s]*)\}/g, (whole, name: string) =>
+        literal(String(parameters.find((each) => sameName(each.name, name))?.value ?? whole)),
+      );
+      const tags = tagsNamedIn(catalog, script, earlier.coming);
+      if (exportsData(script)) releases.push({ destination: step.title, tags });
+      earlier.coming.push(...tablesWrittenBy(script).map((name) => ({ name, tags })));
+    }
+    const attached = (Array.isArray(settings.attachments) ? settings.attachments : []).filter(
+      isRecord,
+    );
+    if (type === 'send-email')
+      releases.push({
+        destination: String(settings.to),
+        tags: attached.flatMap(({ table }) => [
+          ...tagsCarried(catalog, [{ kind: 'table', name: String(table) }]),
+          ...earlier.coming.flatMap(({ name, tags }) =>
+            sameName(name, String(table)) ? tags : [],
+          ),
+        ]),
+      });
+    if (type !== 'run-process' || typeof settings.file !== 'string') continue;
     const inner = path.resolve(path.dirname(file), settings.file);
     if (!catalog.workspace.mayRead(inner)) continue;
     const process = await readProcess(inner).catch(unlessCancelled);
     if (process)
       releases.push(
-        ...(await tagsOfPorts(catalog, resources, { path: inner, process }, job, seen)).releases,
+        ...(await tagsOfPorts(catalog, resources, { path: inner, process }, job, earlier)).releases,
       );
   }
+  earlier.coming.push(...coming);
   return { outputs, releases: releases.filter(({ tags }) => tags.length > 0) };
 }

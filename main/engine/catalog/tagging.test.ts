@@ -172,6 +172,16 @@ test.each([
   ],
   [`ATTACH '@/o.duckdb' AS m; CREATE TABLE m.x AS FROM a; FROM m.x`, 'id email'],
   [`COPY a TO '@/o.csv'; FROM '@/*.csv'`, 'email'],
+  [`COPY a TO '@/o.csv'; FROM read_csv('@/' || 'o.csv')`, 'email'],
+  [
+    `SET VARIABLE f = '@/o'; COPY a TO (getvariable('f')); FROM read_csv([getvariable('f')])`,
+    'email',
+  ],
+  [
+    `PREPARE w AS COPY a TO $1; EXECUTE w('@/o'); PREPARE r AS FROM read_csv(?); EXECUTE r('@/o')`,
+    'email',
+  ],
+  [`COPY a TO "@/o.csv"; PREPARE r AS FROM read_csv($f); EXECUTE r(f := '@/o.csv')`, 'email'],
   [
     `COPY a TO '@/o.csv' (HEADER false); FROM read_csv('@/o.csv', header = false)`,
     'column0 column1',
@@ -205,6 +215,8 @@ test('a tag flows through macros that an earlier session made', async () => {
 test.each([
   `CREATE TABLE d AS FROM c; COPY d TO '@/out'`,
   `EXPORT DATABASE '@/out'`,
+  `COPY c TO ('@/' || 'out')`,
+  `PREPARE p AS COPY c TO ?; EXECUTE p('@/out')`,
   `ATTACH '@/out' AS m; COPY FROM DATABASE tables TO m`,
 ])('%s is foreseen and audited', async (script) => {
   await sluice.sql(`${CHAIN} CREATE TABLE plain AS SELECT id FROM a`);
@@ -247,6 +259,79 @@ test('mail is foreseen and audited, also from a process that another runs', asyn
   expect(await sluice.engine.call('tag.audit', { limit: 1 })).toMatchObject([
     { action: 'Mailed', tags: ['PII'] },
   ]);
+});
+
+test('a workflow’s exports are foreseen, also of tables that it has yet to make', async () => {
+  await sluice.sql(CHAIN);
+  await tag('a.email');
+  sluice.file(
+    'inner.process.json',
+    JSON.stringify(chain(['retrieve', { table: 'c' }], ['store', { table: 'stored' }])),
+  );
+  const script = (text: string, language = 'sql') =>
+    ['run-script', { language, script: text }] as const;
+  const foreseen = async (...steps: (readonly [string, object])[]) => {
+    const process = processOf(
+      steps.map(([type, settings], at) => operator(`s${at}`, type, settings)),
+      steps.slice(1).map((_, at) => `s${at}.done > s${at + 1}.after`),
+    );
+    const { releases } = await sluice.engine.call('tag.ofPorts', {
+      path: 'test.process.json',
+      process,
+    });
+    return releases.map(({ destination, tags }) => `${destination}: ${tags.join()}`);
+  };
+  const asked = ['Run Script: PII'];
+  expect(await foreseen(script(`COPY c TO 'c.csv'`))).toEqual(asked);
+  expect(
+    await foreseen(script('export --connection db --table t --hcatalog-table c', 'sqoop')),
+  ).toEqual(asked);
+  const making = script('INSERT OVERWRITE TABLE made SELECT * FROM c', 'hive');
+  expect(await foreseen(making, script(`COPY made TO 'm.csv'`))).toEqual(asked);
+  expect(
+    await foreseen(
+      ['run-process', { file: 'inner.process.json' }],
+      script(`COPY stored TO 's.csv'`),
+    ),
+  ).toEqual(asked);
+  const mail = { to: 'bo@example.com', subject: 'Hi', attachments: [{ table: 'made' }] };
+  expect(await foreseen(making, ['send-email', mail])).toEqual(['bo@example.com: PII']);
+  expect(await foreseen(making, script(`COPY (SELECT 1) TO 'one.csv'`))).toEqual([]);
+});
+
+test('a tag follows what triggers write, and so does the cache', async () => {
+  await sluice.sql(`${CHAIN} CREATE TABLE log (n INT, m TEXT); CREATE TABLE deep (m TEXT); CREATE TABLE gone (m TEXT);
+    CREATE TRIGGER t1 AFTER INSERT ON a REFERENCING NEW TABLE AS added FOR EACH STATEMENT INSERT INTO log SELECT id, email FROM added;
+    CREATE TRIGGER t2 AFTER INSERT ON log FOR EACH STATEMENT INSERT INTO deep SELECT m FROM log;
+    CREATE TRIGGER t3 AFTER DELETE ON b FOR EACH ROW INSERT INTO gone VALUES (OLD.loud)`);
+  await sluice.reopen();
+  await tag('a.email');
+  const logged = () =>
+    sluice.rows(chain(['retrieve', { table: 'log' }], ['aggregate', { summaries: [{}] }]));
+  expect(await logged()).toEqual([[0]]);
+  await sluice.run(
+    chain(['create-table', { rows: 'id,email\n2,bo' }], ['store', { table: 'a', mode: 'append' }]),
+  );
+  expect(await logged()).toEqual([[1]]);
+  await sluice.sql(`INSERT INTO b VALUES (3, 'x')`);
+  expect(await tagged()).toEqual(['a.email', 'b.loud', 'c.word', 'deep.m', 'log.m']);
+  await sluice.sql('DELETE FROM b');
+  expect(await tagged()).toContain('gone');
+});
+
+test('a tag on one file is met through a pattern of very many', async () => {
+  for (let at = 0; at < 150; at++) sluice.file(`many/${at}.csv`, `email\n${at}@example.com`);
+  await sluice.sql(`CREATE TABLE mails AS FROM '${sluice.folder}/many/*.csv'`);
+  await tag('many/149.csv');
+  expect(await tagged()).toEqual(['mails', 'many/149.csv']);
+});
+
+test('a process that computes a file’s name meets its tags', async () => {
+  const file = sluice.file('people.csv', 'id,email\n1,ann@example.com');
+  await tag('people.csv');
+  const read = `FROM read_csv('${file.slice(0, -4)}' || '.csv')`;
+  await sluice.run(chain(['sql', { query: read }], ['store', { table: 'read' }]));
+  expect(await tagged()).toEqual(['people.csv', 'read.email', 'read.id']);
 });
 
 test('the audit log lists an export with the tags of its own time', async () => {

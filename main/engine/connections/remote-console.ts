@@ -14,8 +14,10 @@ import type { Session } from '../../stores/tables/session';
 import { verbOf } from '../console/execute';
 import { placed, runStatements, type Outcome } from '../console/run-statements';
 import type { Opener, Resources } from '../resources';
+import type { Tracing } from '../results/results';
 import { runSqlite } from '../sqlite/script';
 import { CONNECTIONS } from './connections';
+import { traceRemote } from './remote-reads';
 
 const LONGEST_RECORD = 100_000;
 const CHANGES_ROWS = /^(INSERT|UPDATE|DELETE|MERGE|REPLACE|LOAD|COPY|WITH)$/;
@@ -64,7 +66,8 @@ export class RemoteScript {
     const { text } = statement;
     refuseMaskedPassword(text);
     const record = await this.recordOf(text);
-    const outcome = await remote.stream(text, [], (result) => this.outcomeOf(text, result));
+    const trace = traceRemote(resources, remote.link, this.connection, text);
+    const outcome = await remote.stream(text, [], (result) => this.outcomeOf(text, result, trace));
     if (record) this.pending.push(record);
     this.openedBy = remote.link.inTransaction ? (this.openedBy ?? statement) : undefined;
     const records = this.openedBy ? [] : this.pending.splice(0);
@@ -73,7 +76,7 @@ export class RemoteScript {
     return outcome;
   }
 
-  private async outcomeOf(text: string, result: RemoteResult): Promise<Outcome> {
+  private async outcomeOf(text: string, result: RemoteResult, trace: Tracing): Promise<Outcome> {
     const { session, resources } = this;
     if (!result.columns) {
       const [verb, { changed }] = [verbOf(text), result];
@@ -87,7 +90,7 @@ export class RemoteScript {
       columns.splice(0, Infinity, ...filled.columns);
       notices.push(...filled.notices);
     };
-    const provenance = { columns, reads: [], statement: withoutPasswords(text) };
+    const provenance = { columns, reads: [], trace, statement: withoutPasswords(text) };
     const handle = await resources.results.from(session, fill, provenance);
     return { summary: counted(handle.rows, 'row'), handle, notices };
   }

@@ -3,6 +3,7 @@ import { foldName, sameName } from '../../../operators/core/columns';
 import type { Dataset } from '../../../operators/core/services';
 import { identifier } from '../../../operators/core/sql';
 import { codeTokens, nameOf } from '../../../operators/core/tokens';
+import { withArguments, withFilesSpelledOut } from '../../languages/sql/lineage/computed-files';
 import { lineageOf, merged, named, type TracedColumn } from '../../languages/sql/lineage/origin';
 import {
   columnNamesOf,
@@ -49,7 +50,8 @@ export class ConsoleLineage {
   private readonly variables = new Map<string, Traced>();
   private collections = new Map<string, Traced>();
 
-  private constructor(private readonly workspace: Workspace) {}
+  /** For statements that no console runs. Otherwise, ask `of`. */
+  constructor(private readonly workspace: Workspace) {}
 
   static of(workspace: Workspace, { connection }: Session): ConsoleLineage {
     const lineage = consoles.get(connection) ?? new ConsoleLineage(workspace);
@@ -66,9 +68,9 @@ export class ConsoleLineage {
 
   /** Traces a query later, on any session, with its names meaning what they do now. */
   later(query: string): Tracing {
-    const [meant, surroundings] = [this.meant(query), this.surroundings()];
+    const surroundings = this.surroundings();
     return async (session, names) => {
-      const { reads, columns } = await traceText(session, meant, surroundings);
+      const { reads, columns } = await traceText(session, query, surroundings);
       const known = named(columns, names);
       return { reads, columns: known && lineageOf(known) };
     };
@@ -83,7 +85,7 @@ export class ConsoleLineage {
   ): Promise<T> {
     const [first, second, third] = codeTokens(sql.slice(0, 500));
     const [verb, name] = [first?.text.toUpperCase(), foldName(second ? nameOf(second) : '')];
-    const meant = this.meant(sql);
+    const meant = await this.meant(session, sql);
     const effect = effectOf(meant);
     const conclude = effect.kind === 'other' && (await this.foresee(session, sql, written));
     const result = await hiddenWrites(meant).reduce(
@@ -105,11 +107,12 @@ export class ConsoleLineage {
     this.temporary = this.committed;
   }
 
-  /** The statement that an EXECUTE stands for. */
-  private meant(sql: string): string {
+  /** The statement that an EXECUTE stands for, and with the names that it computes for its files. */
+  meant(session: Session, sql: string): Promise<string> {
     const [first, second] = codeTokens(sql.slice(0, 500));
     const isExecute = first?.text.toUpperCase() === 'EXECUTE' && second;
-    return (isExecute && this.prepared.get(foldName(nameOf(second)))) || sql;
+    const prepared = isExecute && this.prepared.get(foldName(nameOf(second)));
+    return withFilesSpelledOut(session, prepared ? withArguments(prepared, sql) : sql);
   }
 
   /** For a statement that names no table to write. It gives what to do once that has run. */

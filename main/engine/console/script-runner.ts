@@ -68,8 +68,9 @@ export class ScriptRunner {
     await refuseHarm(session, text);
     const lineage = ConsoleLineage.of(resources.workspace, session);
     lineage.see(collections.reads);
+    const meant = await lineage.meant(session, text);
     const run = async (): Promise<Outcome> => ({
-      ...(await execute(resources, session, text, { reads: [], trace: lineage.later(text) })),
+      ...(await execute(resources, session, text, { reads: [], trace: lineage.later(meant) })),
       notices: collections.notices,
     });
     if (kind === 'read')
@@ -98,6 +99,7 @@ export class ScriptRunner {
       if (kind === 'begin') this.openedBy = statement;
       return outcome;
     } finally {
+      if (/\bTRIGGER\b/i.test(text) || kind === 'end') resources.workspace.writes.forgetTriggers();
       // Free SQL can reach tables that it does not name, through a rename, a trigger or a macro.
       writes.invalidateAll(kind === 'write' && !this.openedBy);
     }

@@ -21,6 +21,11 @@ export function catalogHandlers(
 ): Handlers<typeof catalogCalls> {
   const { workspace } = resources;
   const forTags = async (): Promise<Catalog> => (await resources.open(CATALOG)).withLog();
+  /** The window asks these with every result and run. Without a tag, a long log need not be read. */
+  const ifTagged = async (): Promise<Catalog> => {
+    const catalog = await resources.open(CATALOG);
+    return catalog.notes.marks.length > 0 ? catalog.withLog() : catalog;
+  };
   const whole = async (): Promise<Catalog> => (await resources.open(CATALOG)).withStores();
   return {
     'catalog.search': async ({ query, limit }) => search(await whole(), query, limit),
@@ -46,10 +51,10 @@ export function catalogHandlers(
       changeTag(await whole(), subject, tag, change),
     'tag.find': async ({ tag }, job) => openListing(resources, findTagged(await whole(), tag), job),
     'tag.audit': async ({ limit }) => readAudit(await forTags(), limit),
-    'tag.ofResult': async ({ id }, job) => tagsOfResult(await forTags(), resources, id, job),
-    'tag.within': async ({ kind, name }) => tagsWithin(await forTags(), kind, name),
-    'tag.ofPorts': async (source, job) => tagsOfPorts(await forTags(), resources, source, job),
-    'tag.ofScript': async ({ text }) => tagsOfScript(await forTags(), text),
+    'tag.ofResult': async ({ id }, job) => tagsOfResult(await ifTagged(), resources, id, job),
+    'tag.within': async ({ kind, name }) => tagsWithin(await ifTagged(), kind, name),
+    'tag.ofPorts': async (source, job) => tagsOfPorts(await ifTagged(), resources, source, job),
+    'tag.ofScript': async ({ text }) => tagsOfScript(await ifTagged(), text),
     'tag.published': async ({ file, ...entry }) => {
       const published = {
         ...entry,

@@ -82,3 +82,19 @@ export function remoteWrite(
   if (effect.kind !== 'write' || effect.isTemporary) return undefined;
   return { target: nameFrom(effect.target), mentions: namesRead(sql.replace(/^DELETE FROM/i, '')) };
 }
+
+/** The tables that a statement may read, and the one that it fills. */
+export function remoteReads(
+  kind: SqlKind,
+  statement: string,
+): { mentions: RemoteName[]; fills?: string; isTemporary?: boolean } {
+  const sql = standard(kind, statement);
+  const effect = effectOf(sql);
+  return {
+    mentions: namesRead(sql.replace(/(^|\( |\b(?:AS|UNION|ALL) )TABLE /gi, '$1FROM ')),
+    ...(effect.kind === 'write' && {
+      fills: effect.target.at(-1),
+      isTemporary: effect.isTemporary,
+    }),
+  };
+}

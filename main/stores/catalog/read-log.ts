@@ -57,23 +57,30 @@ export function countWrites(session: Session, upTo: number): Promise<number> {
   return session.count(`${WRITES} WHERE id <= ${upTo}`);
 }
 
+/** A long log is read in pieces, or its text would take several times the memory of what is kept. */
+const IDS_AT_A_TIME = 50_000;
+
 /** The writes after one, in order. They cross as JSON, which is read several times faster than rows. */
 export async function readWrites(session: Session, after: number): Promise<Write[]> {
-  const rows = await session.cells(`
-    SELECT CAST(to_json({origin: origin, language: language, statement: statement, reads: reads,
-        target: target, fresh: fresh, action: action, columns: columns}) AS VARCHAR) AS recipe,
-      CAST(to_json(list({id: id, "at": epoch_us(written_at) / 1000, run: run})) AS VARCHAR)
-    FROM ${WRITES} WHERE id > ${after}
-    GROUP BY origin, language, statement, reads, target, fresh, action, columns`);
-  return rows
-    .flatMap(([row, times]) => {
-      const recipe = new Recipe(JSON.parse(row as string) as RecipeRow);
-      return (JSON.parse(times as string) as Write[]).map(({ id, at, run }) => ({
-        id,
-        at,
-        run: run ?? undefined,
-        recipe,
-      }));
-    })
-    .toSorted((left, right) => left.id - right.id);
+  const recipes = new Map<string, Recipe>();
+  const writes: Write[] = [];
+  for (let upTo = after; ;) {
+    const [[first] = []] = await session.cells(`SELECT min(id) FROM ${WRITES} WHERE id > ${upTo}`);
+    if (first === null) break;
+    const from = upTo;
+    upTo = Number(first) + IDS_AT_A_TIME;
+    const rows = await session.cells(`
+      SELECT CAST(to_json({origin: origin, language: language, statement: statement, reads: reads,
+          target: target, fresh: fresh, action: action, columns: columns}) AS VARCHAR) AS recipe,
+        CAST(to_json(list({id: id, "at": epoch_us(written_at) / 1000, run: run})) AS VARCHAR)
+      FROM ${WRITES} WHERE id > ${from} AND id <= ${upTo}
+      GROUP BY origin, language, statement, reads, target, fresh, action, columns`);
+    for (const [row, times] of rows as [string, string][]) {
+      const recipe = recipes.get(row) ?? new Recipe(JSON.parse(row) as RecipeRow);
+      recipes.set(row, recipe);
+      for (const { id, at, run } of JSON.parse(times) as Write[])
+        writes.push({ id, at, run: run ?? undefined, recipe });
+    }
+  }
+  return writes.toSorted((left, right) => left.id - right.id);
 }

@@ -31,6 +31,13 @@ export interface WriteRecord {
   isRepeat?: boolean;
 }
 
+export interface Trigger {
+  table: string;
+  /** INSERT, UPDATE or DELETE. */
+  event: string;
+  sql: string;
+}
+
 function columnsJson(columns: ColumnLineage[]): string {
   return JSON.stringify(columns, (key, value: unknown) =>
     key === 'dataset' ? withoutSecret(value as Dataset) : value,
@@ -67,6 +74,15 @@ export class WriteLog {
   private announcing: NodeJS.Timeout | undefined;
   private readonly listeners = new Set<() => void>();
 
+  /** Most workspaces have none, and need not ask with each write. */
+  private mayHaveTriggers = true;
+  /** Adds what the triggers wrote. The engine sets it, since it takes reading their SQL. */
+  traceTriggers?: (
+    session: Session,
+    triggers: Trigger[],
+    records: WriteRecord[],
+  ) => Promise<WriteRecord[]>;
+
   /** `macros` has the folded name of every macro ever made. DuckDB takes 20 ms to list them. */
   private constructor(readonly macros: Set<string>) {}
 
@@ -94,12 +110,10 @@ export class WriteLog {
   async commit<T>(session: Session, records: WriteRecord[], work: () => Promise<T>): Promise<T> {
     await session.run('BEGIN');
     let result: T;
+    let all: WriteRecord[];
     try {
       result = await work();
-      await this.record(
-        session,
-        records.filter(({ isRepeat }) => !isRepeat),
-      );
+      all = await this.record(session, records);
     } catch (error) {
       await session.unstoppable.run('ROLLBACK');
       throw error;
@@ -111,7 +125,7 @@ export class WriteLog {
         ? unrecorded(error)
         : error;
     } finally {
-      this.moveVersions(records);
+      this.moveVersions(all);
     }
     return result;
   }
@@ -130,8 +144,31 @@ export class WriteLog {
     else this.announce();
   }
 
-  /** Records writes inside a transaction that the user opened. Call `invalidateAll` when it ends. */
-  async record(session: Session, records: WriteRecord[]): Promise<void> {
+  /** Call it after a statement that may have made a trigger. */
+  forgetTriggers(): void {
+    this.mayHaveTriggers = true;
+  }
+
+  private async withTriggers(session: Session, records: WriteRecord[]): Promise<WriteRecord[]> {
+    if (!this.mayHaveTriggers || !records.some(({ target }) => target.kind === 'table'))
+      return records;
+    // Cleared first, since a trigger may be made meanwhile.
+    this.mayHaveTriggers = false;
+    const triggers = await session.unstoppable.rows<Trigger>(`
+      SELECT if(schema_name = 'main', '', schema_name || '.') || table_name AS "table", event_manipulation AS event, sql
+      FROM duckdb_triggers() WHERE database_name = ${literal(DATABASE)}`);
+    this.mayHaveTriggers ||= triggers.length > 0;
+    return (
+      (triggers.length > 0 && (await this.traceTriggers?.(session, triggers, records))) || records
+    );
+  }
+
+  /**
+   * Records writes, and those of their triggers, inside a transaction that the user opened. Call
+   * `invalidateAll` when it ends.
+   */
+  async record(session: Session, given: WriteRecord[]): Promise<WriteRecord[]> {
+    const records = await this.withTriggers(session, given);
     const { run = null, origin: caller } = occasion.getStore() ?? {};
     for (const {
       language,
@@ -142,13 +179,14 @@ export class WriteLog {
       action = null,
       columns,
       ...record
-    } of records) {
+    } of records.filter(({ isRepeat }) => !isRepeat)) {
       const origin = (record.origin === 'console' && caller) || record.origin;
       await session.run(`INSERT INTO ${WRITES} VALUES (
         nextval('${DATABASE}.${CATALOG_SCHEMA}.write_ids'), now(), ${literal(origin)}, ${literal(language)},
         ${literal(statementToKeep(statement))}, [${reads.map(datasetSql).join(', ')}], ${datasetSql(target)}, ${isFresh},
         ${literal(run)}, ${literal(action)}, ${literal(columns ? columnsJson(columns) : null)})`);
     }
+    return records;
   }
 
   /** For a statement that might have changed anything. */

@@ -2,6 +2,7 @@
 import { isRecord } from '../../../../operators/core/fields';
 import { literal } from '../../../../operators/core/sql';
 import type { Session } from '../../../stores/tables/session';
+import { withFilesSpelledOut } from './computed-files';
 
 export interface Expression {
   class: string;
@@ -76,9 +77,11 @@ export async function parseQueries(
   texts: readonly string[],
 ): Promise<(Query | undefined)[]> {
   if (texts.length === 0) return [];
+  const spelled: string[] = [];
+  for (const text of texts) spelled.push(await withFilesSpelledOut(session, text));
   const rows =
     await session.cells(`SELECT json_serialize_sql(text, skip_null := true, skip_empty := true, skip_default := true)
-    FROM unnest([${texts.map(literal).join(', ')}]) AS given(text)`);
+    FROM unnest([${spelled.map(literal).join(', ')}]) AS given(text)`);
   return rows.map(
     ([json]) =>
       (JSON.parse(json as string) as { statements?: { node: Query }[] }).statements?.[0]?.node,

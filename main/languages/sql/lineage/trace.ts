@@ -70,19 +70,20 @@ function wordsIn(node: unknown): string[] {
   );
 }
 
+/** Each column's lineage would name every file, so only the datasets are known for very many. */
+const inFiles = (reads: Dataset[]): Traced =>
+  reads.length > MOST_FILES ? { reads } : unread(reads);
+
 /** Patterns are spelled out, so that a tag on one of the files is met. */
 async function filesNamed(
   session: Session,
   patterns: string[],
   { workspace }: Surroundings,
 ): Promise<Dataset[]> {
-  const names: string[] = [];
+  let names: string[] = [];
   for (const pattern of patterns) {
-    const rows = /[*?[]/.test(pattern)
-      ? await session.cells(`FROM glob(${literal(pattern)}) LIMIT ${MOST_FILES + 1}`)
-      : [];
-    const isListed = rows.length > 0 && rows.length <= MOST_FILES;
-    names.push(...(isListed ? rows.map(([name]) => name as string) : [pattern]));
+    const rows = /[*?[]/.test(pattern) ? await session.cells(`FROM glob(${literal(pattern)})`) : [];
+    names = names.concat(rows.length > 0 ? rows.map(([name]) => name as string) : pattern);
   }
   return names.map((name) => workspace.recorded({ kind: 'file', name: path.resolve(name) }));
 }
@@ -121,7 +122,9 @@ async function namedTable(
     };
   if (place) return own.get(foldName(place.sql));
   const name = names.join('.');
-  return FILE_NAME.test(name) ? unread(await filesNamed(session, [name], surroundings)) : undefined;
+  return FILE_NAME.test(name)
+    ? inFiles(await filesNamed(session, [name], surroundings))
+    : undefined;
 }
 
 async function tableFunction(
@@ -146,7 +149,7 @@ async function tableFunction(
         option.name ?? option.expression.left?.column_names?.[0] ?? '',
       ),
     );
-    return reads.length === 0 || isRenamed ? { reads } : unread(reads);
+    return reads.length === 0 || isRenamed ? { reads } : inFiles(reads);
   }
   // Such as histogram(people, age), which is given its table.
   const reads: Dataset[] = [];
