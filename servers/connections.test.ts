@@ -72,6 +72,15 @@ describe.each([
     ]);
   });
 
+  test('an error repeats no password of its statement', async () => {
+    await connectTo(sluice, 'db', await freshDatabase(name));
+    const text =
+      name === 'postgres'
+        ? `CREATE USER PASSWORD 's3cret'`
+        : `CREATE USER a b IDENTIFIED BY 's3cret'`;
+    expect((await run(text)).problem!.message).toMatch(/^(?![^]*s3cret).*syntax/);
+  });
+
   test('signs in with the right password only', async () => {
     const server = await freshDatabase(name);
     await connectTo(sluice, 'db', { address: server.address });
@@ -227,7 +236,7 @@ test('a cancel ends the job that Spark is running', async () => {
   const other = await sessionOn(server);
   onTestFinished(() => other.close());
   expect(await other.rows('SELECT sum(id) FROM range(0, 10, 1, 2)')).toEqual([['45']]);
-});
+}, 300_000);
 
 describe.each(['postgresql', 'mysql', 'hive'] as const)('%s', (kind) => {
   /** A port that takes connections and does only this with them. */

@@ -1,8 +1,12 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import net from 'node:net';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { HOST, type ServerInfo } from '../scripts/servers/launch';
+import { COMMAND } from '../testing/command';
 import { useEngine } from '../testing/engine';
+import { temporaryFolder } from '../testing/folders';
 import { sqoopOn } from '../testing/sqoop';
 import { connectFlags, series, useDatabase } from './support/transfers';
 
@@ -32,7 +36,7 @@ async function freezingAt(server: ServerInfo, trigger: RegExp) {
   };
   const { port } = relay.address() as net.AddressInfo;
   const flags = connectFlags({ ...server, address: { ...server.address, port } });
-  return { sqoop: sqoopOn(sluice, () => flags), signal: frozen.signal, close };
+  return { sqoop: sqoopOn(sluice, () => flags), flags, signal: frozen.signal, close };
 }
 
 const databases = (['postgres', 'mariadb'] as const).map((name) => ({
@@ -70,7 +74,26 @@ async function cancelEach({ name, db }: (typeof databases)[number]) {
   expect((await db.remote.tables()).map((table) => table.name)).not.toContain('fresh');
 }
 
+async function interruptCommand({ db }: (typeof databases)[number]) {
+  const { flags, signal, close } = await freezingAt(db.server, /frozen/);
+  onTestFinished(close);
+  const workspace = ['--workspace', temporaryFolder()];
+  const child = spawn(process.execPath, [
+    COMMAND,
+    ...workspace,
+    'sqoop',
+    'import',
+    ...flags,
+    '--table',
+    'frozen',
+  ]);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  signal.addEventListener('abort', () => child.kill('SIGINT'));
+  const [said, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  expect([status, said]).toEqual([1, expect.stringMatching(/cancel/i)]);
+}
+
 test('a cancel ends a transfer whose server has frozen, and leaves both ends as they were', async () => {
   await sluice.sql('CREATE TABLE one AS SELECT 1 AS id');
-  await Promise.all(databases.map(cancelEach));
+  await Promise.all([...databases.map(cancelEach), ...databases.map(interruptCommand)]);
 }, 40_000);

@@ -1,8 +1,8 @@
 import { sameName } from '../../../operators/core/columns';
 import { remoteDataset, type Connection } from '../../../operators/core/connection';
 import { problemOf, SluiceError, type Problem } from '../../../operators/core/problem';
-import { refuseMaskedPassword, withoutPasswords } from '../../../operators/core/redaction';
-import type { Statement } from '../../../operators/core/tokens';
+import { MASK, refuseMaskedPassword, withoutPasswords } from '../../../operators/core/redaction';
+import { codeTokens, type Statement } from '../../../operators/core/tokens';
 import { counted } from '../../../operators/core/wording';
 import { fillTable } from '../../connectors/fill-table';
 import type { Link } from '../../connectors/link';
@@ -21,6 +21,21 @@ import { traceRemote } from './remote-reads';
 
 const LONGEST_RECORD = 100_000;
 const CHANGES_ROWS = /^(INSERT|UPDATE|DELETE|MERGE|REPLACE|LOAD|COPY|WITH)$/;
+
+/** A server's syntax error quotes the statement, and a run's record keeps the error. */
+function withoutEcho(error: unknown, statement: string): unknown {
+  const kept = withoutPasswords(statement);
+  if (kept === statement) return error;
+  const problem = problemOf(error);
+  const hidden = codeTokens(statement).filter(
+    ({ text }) => /^E?['"]/i.test(text) && !kept.includes(text),
+  );
+  const message = hidden.reduce(
+    (said, { text }) => said.replaceAll(text.replace(/^E?.|.$/gis, '') || MASK, MASK),
+    problem.message,
+  );
+  return SluiceError.from({ ...problem, message });
+}
 
 /** Runs one script on a server, and records what it wrote there. */
 export class RemoteScript {
@@ -67,7 +82,11 @@ export class RemoteScript {
     refuseMaskedPassword(text);
     const record = await this.recordOf(text);
     const trace = traceRemote(resources, remote.link, this.connection, text);
-    const outcome = await remote.stream(text, [], (result) => this.outcomeOf(text, result, trace));
+    const outcome = await remote
+      .stream(text, [], (result) => this.outcomeOf(text, result, trace))
+      .catch((error: unknown) => {
+        throw withoutEcho(error, text);
+      });
     if (record) this.pending.push(record);
     this.openedBy = remote.link.inTransaction ? (this.openedBy ?? statement) : undefined;
     const records = this.openedBy ? [] : this.pending.splice(0);

@@ -90,6 +90,22 @@ const CASES: [limit: string, attempt: () => unknown, refusal: string][] = [
       ),
     'more than 1,000 different',
   ],
+  [
+    'bins',
+    () =>
+      sluice.run(
+        chain(['sql', { query: 'SELECT 1 AS a' }], ['discretize', { column: 'a', bins: 501 }]),
+      ),
+    'at most 500 bins',
+  ],
+  [
+    'words of an n-gram',
+    () =>
+      sluice.run(
+        chain(['sql', { query: `SELECT 'a' AS a` }], ['n-grams', { column: 'a', size: 101 }]),
+      ),
+    'at most 100 words',
+  ],
   ['a script’s length', () => script('sql', ' '.repeat(64_000_001))(), '64000000 characters'],
   [
     'brackets in SQL',
