@@ -44,7 +44,10 @@ const ANYWHERE = [
 ];
 const PLACES: Record<Syntax, RegExp[]> = {
   query: ANYWHERE,
-  shell: [...ANYWHERE, place(String.raw`${NAME}(?:=| = (?=['"]))`, ASSIGNED)],
+  shell: [
+    ...ANYWHERE,
+    place(String.raw`(?:${NAME}|(?<![a-z])(?:pwd?|pass))(?:=| = (?=['"]))`, ASSIGNED),
+  ],
   program: [...ANYWHERE, place(String.raw`${NAME}\s*(?:=|<-)\s*`, STRING)],
   settings: [...ANYWHERE, place(String.raw`${NAME}['"]?[ \t]*[=:][ \t]*`, String.raw`\S.*`)],
 };
