@@ -131,3 +131,29 @@ test('a student draws three charts of the trucks lesson’s data, and reads one 
   await studio.button('Fill the window').click();
   await studio.screenshot('trucks-risk-large');
 });
+
+test('a saved chart has all of its thousands of points', async ({ studio }) => {
+  await studio.launch();
+  await studio.runSql('SELECT range AS x, range % 97 AS y FROM range(4500)');
+  await studio.button('Chart').click();
+  const save = async (format: string) => {
+    const file = path.join(studio.folder, `points.${format}`);
+    await studio.answerFileDialog([file]);
+    await studio.button(`Save as ${format}`).click();
+    await studio.page.getByText(`Saved ${file}`).waitFor();
+    return file;
+  };
+  const svg = readFileSync(await save('SVG'), 'utf8');
+  expect(svg.match(/ecmeta_data_index/g)).toHaveLength(4500);
+  // The last points are drawn four fifths of the way across.
+  const darkestRed = await studio.app.evaluate(
+    ({ nativeImage }, file) => {
+      const patch = nativeImage
+        .createFromPath(file)
+        .crop({ x: 1500, y: 500, width: 60, height: 60 });
+      return Math.min(...patch.toBitmap().filter((_, at) => at % 4 === 2));
+    },
+    await save('PNG'),
+  );
+  expect(darkestRed).toBeLessThan(120);
+});

@@ -59,7 +59,8 @@ function exported<T>(
   take: () => T,
 ): T {
   try {
-    drawing.setOption(chartOption(chart, data, LIGHT, sizeOf(drawing)));
+    // ECharts would draw a large series over several frames, and the picture has only the first.
+    drawing.setOption({ ...chartOption(chart, data, LIGHT, sizeOf(drawing)), progressive: 0 });
     return take();
   } finally {
     drawing.dispose();
