@@ -1,4 +1,5 @@
 // The screens that no other journey has a reason to stop at, each checked with axe.
+import { chain, query } from '../testing/processes';
 import { canvasOf } from './support/canvas';
 import { lessonOf } from './support/lessons';
 import { expect, test } from './support/studio';
@@ -97,5 +98,34 @@ test('short of room, the canvas has the whole width and every panel still fits',
     if (panel !== 'Graph Explorer') await studio.button(panel).click();
     await page.locator('.side-panel .list-item').first().waitFor();
     await studio.screenshot(`beside-${panel}`);
+  }
+});
+
+test('a grid that gets new rows of the same columns keeps nothing of the old', async ({
+  studio,
+}) => {
+  studio.addProcess('Rows', chain(query('SELECT NULL::VARCHAR AS a FROM range(3)')));
+  await studio.launch();
+  const canvas = canvasOf(studio);
+  await studio.entry('Rows').click();
+  await canvas.node('SQL').click();
+  const editor = canvas.settings().getByRole('textbox', { name: 'Query' });
+  const write = async (text: string) => {
+    for (const key of ['ControlOrMeta+A', 'Backspace']) await editor.press(key);
+    await studio.page.keyboard.insertText(text);
+  };
+  const marked = studio.page.locator('.ag-cell.missing, .ag-cell.chosen');
+  await marked.first().click();
+  await write(`SELECT 'null' AS a FROM range(2)`);
+  await expect.poll(() => studio.gridRows()).toEqual([['null'], ['null']]);
+  await expect(marked).toHaveCount(0);
+  await write(`SELECT 'n' || range AS a FROM range(250)`);
+  await studio.expectRows([['n0'], ['n1'], ['n2']]);
+  await studio.page.getByText('n1', { exact: true }).click();
+  await studio.page.keyboard.press('ControlOrMeta+ArrowDown');
+  await expect(studio.page.getByText('n249')).toBeVisible();
+  for (const rows of [[['x']], [], [['x'], ['x']]]) {
+    await write(`SELECT 'x' AS a FROM range(${rows.length})`);
+    await expect.poll(() => studio.gridRows()).toEqual(rows);
   }
 });

@@ -67,6 +67,7 @@ export class GridController {
   private firstPage: Cell[][] = [];
   private range: CellRange | undefined;
   private isExtending = false;
+  private hasLaterPages = false;
   private readonly sizedByHand = new Set<string>();
 
   constructor(
@@ -141,8 +142,11 @@ export class GridController {
     }
     this.api.setColumnWidths([{ key: ROW_NUMBERS, newWidth: rowNumberWidth(handle.rows) }]);
     if (this.api.getDisplayedRowCount() > 0) this.api.ensureIndexVisible(0);
+    // A new source blanks the grid for a frame. A refresh does not, but keeps other pages' old rows.
+    if (isSameShape && hadRows && !this.hasLaterPages) return this.api.refreshInfiniteCache();
+    this.hasLaterPages = false;
     this.api.setGridOption('datasource', {
-      getRows: (request) => void this.supply(handle, request),
+      getRows: (request) => void this.supply(this.handle ?? handle, request),
     });
   }
 
@@ -162,6 +166,7 @@ export class GridController {
   }
 
   private async supply(handle: ResultHandle, request: IGetRowsParams): Promise<void> {
+    this.hasLaterPages ||= request.startRow > 0;
     const rows =
       request.startRow === 0 ? this.firstPage : await this.page(handle, request.startRow);
     if (rows) request.successCallback(rows, handle.rows);
