@@ -49,7 +49,14 @@ export function askName(
   return showOverlay<string>((close) => (
     <Dialog key={title} title={title} onClose={close}>
       <form action={(form) => close((form.get('name') as string).trim() || undefined)}>
-        <input className="input" name="name" aria-label="Name" defaultValue={initial} required />
+        <input
+          className="input"
+          name="name"
+          aria-label="Name"
+          placeholder="Name"
+          defaultValue={initial}
+          required
+        />
         <div className="row actions">
           <Button onClick={() => close()}>Cancel</Button>
           <Button look="primary" type="submit">
