@@ -3,7 +3,7 @@ import type { SqlSession } from '../../operators/core/services';
 import { aliased, literal } from '../../operators/core/sql';
 import type { Batch, Reader } from './reader';
 import type { Source } from './source';
-import { createTable } from './sql-helpers';
+import { createTable } from './temporary-tables';
 
 /** The column that is to name each row's file, and the files' names. */
 interface Origin {

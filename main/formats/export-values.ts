@@ -1,6 +1,5 @@
 import type { Column } from '../../operators/core/columns';
 import { aliased, identifier, literal } from '../../operators/core/sql';
-import { countOf } from './rejects';
 import { withScalars } from './type-tree';
 import type { Writing } from './writer';
 
@@ -25,7 +24,7 @@ export function cellTextSql(column: Column): string {
 }
 
 export function countWhere({ session, from }: Writing, condition: string): Promise<number> {
-  return countOf(session, `${from} WHERE ${condition}`);
+  return session.count(`${from} WHERE ${condition}`);
 }
 
 /**

@@ -7,7 +7,7 @@ import type {
   Shortcut,
   SqlSession,
 } from '../../operators/core/services';
-import { countOf, createRejects, receipt, REJECT_COLUMNS } from './rejects';
+import { createRejects, receipt, REJECT_COLUMNS } from './rejects';
 import type { Source } from './source';
 import { totalRowWarnings } from './total-row';
 
@@ -78,7 +78,7 @@ export async function readWithReceipt(
 ): Promise<Problem[]> {
   await createRejects(session, targets.rejects);
   const notices = await reader.read(session, targets, firstRowsOnly);
-  const kept = await countOf(session, targets.rows);
+  const kept = await session.count(targets.rows);
   return [
     ...notices,
     ...(await totalRowWarnings(
@@ -88,7 +88,7 @@ export async function readWithReceipt(
       targets.rows,
       kept,
     )),
-    receipt(kept, await countOf(session, targets.rejects)),
+    receipt(kept, await session.count(targets.rejects)),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Column } from '../../operators/core/columns';
 import { notice, SluiceError, warning, type Problem } from '../../operators/core/problem';
 import type { SqlSession } from '../../operators/core/services';
 import { counted, formatCount, quoted } from '../../operators/core/wording';
-import { createTable } from './sql-helpers';
+import { createTable } from './temporary-tables';
 
 export const REJECT_COLUMNS: Column[] = [
   { name: 'place', type: 'VARCHAR' },
@@ -37,11 +37,6 @@ export function rejectedRows({ place, reason, text }: Reject, count: number): Sl
 export function createRejects(session: SqlSession, table: string): Promise<void> {
   const definitions = REJECT_COLUMNS.map(({ name, type }) => `${name} ${type}`);
   return session.run(`${createTable(table)} (${definitions.join(', ')})`);
-}
-
-export async function countOf(session: SqlSession, from: string): Promise<number> {
-  const [row] = await session.rows<{ count: number }>(`SELECT count(*) AS count FROM ${from}`);
-  return row?.count ?? 0;
 }
 
 export function receipt(kept: number, rejected: number): Problem {

@@ -16,7 +16,7 @@ import { readAlike } from './alike-files';
 import { named, naming, type Reader, type Targets } from './reader';
 import { createRejects } from './rejects';
 import type { Source } from './source';
-import { columnsOf, temporaryName } from './sql-helpers';
+import { temporaryName } from './temporary-tables';
 import { demandedTypes } from './typing/demands';
 import { fillRetyped, retypedColumns } from './typing/retype';
 
@@ -112,7 +112,7 @@ export async function openSeveral(
   ): Promise<void> {
     await createRejects(session, part.rejects);
     part.notices = await reader.read(session, part, isBrief && part.source.isLarge);
-    part.columns = await columnsOf(session, `FROM ${part.rows}`);
+    part.columns = await session.describe(`FROM ${part.rows}`);
   }
 
   async function read(session: SqlSession, targets: Targets, isBrief: boolean): Promise<Problem[]> {

@@ -13,6 +13,10 @@ export interface SqlSession {
   run(sql: string): Promise<void>;
   /** The whole result, in the JSON forms of `--json`. For small results only. */
   rows<Row extends object>(sql: string): Promise<Row[]>;
+  /** How many rows there are in what follows FROM. */
+  count(from: string): Promise<number>;
+  /** A query's columns, without running it. */
+  describe(query: string): Promise<Column[]>;
 }
 
 /** Data that SQL alone cannot produce, such as a parsed file. The planner caches it as tables. */

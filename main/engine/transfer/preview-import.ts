@@ -6,7 +6,7 @@ import { isCancelled, problemOf, type Problem } from '../../../operators/core/pr
 import type { ImportPreview, PreviewRequest } from '../../contract/transfer';
 import { openTypedRows } from '../../formats/csv/csv-load';
 import { readWithReceipt, type Reader } from '../../formats/reader';
-import { temporaryName } from '../../formats/sql-helpers';
+import { temporaryName } from '../../formats/temporary-tables';
 import type { Job } from '../job';
 import type { Resources } from '../resources';
 import { fileOpener } from './files';

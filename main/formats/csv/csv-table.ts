@@ -6,9 +6,9 @@ import type { Detected, ReadOptions, Shortcut, SqlSession } from '../../../opera
 import { aliased, identifier, literal, select } from '../../../operators/core/sql';
 import { counted, listed, quoted } from '../../../operators/core/wording';
 import type { Batch, Targets } from '../reader';
-import { BLANK_ROWS, countOf, receipt, rejectedRows, wrongEncoding, type Reject } from '../rejects';
+import { BLANK_ROWS, receipt, rejectedRows, wrongEncoding, type Reject } from '../rejects';
 import { withTemporaryFile } from '../source';
-import { createTable } from '../sql-helpers';
+import { createTable } from '../temporary-tables';
 import {
   ColumnTyping,
   evidenceIn,
@@ -222,7 +222,7 @@ export class CsvTable {
       );
     };
     const mixesNewlines = await load(file).then(
-      async () => (await countOf(session, `${errors} WHERE error_type = 'INVALID STATE'`)) > 0,
+      async () => (await session.count(`${errors} WHERE error_type = 'INVALID STATE'`)) > 0,
       (error: unknown) => {
         if (/invalid state/i.test(problemOf(error).message)) return true;
         throw error;
@@ -294,7 +294,7 @@ export class CsvTable {
       reading ? [] : isGuardedSql(cell(index)),
     );
     if (this.options.keepApostrophes || tests.length === 0) return 0;
-    return countOf(session, `${texts} WHERE list_bool_or([${tests.join(', ')}])`);
+    return session.count(`${texts} WHERE list_bool_or([${tests.join(', ')}])`);
   }
 
   private async stopOnRejects(session: SqlSession, rejects: string): Promise<void> {
@@ -303,7 +303,6 @@ export class CsvTable {
     );
     // Skipping would lose every row with an accent, which is never what the user meant.
     if (first?.reason === NOT_UTF8) throw wrongEncoding(`at ${first.place}, ${NOT_UTF8}.`);
-    if (first && !this.options.skipRejects)
-      throw rejectedRows(first, await countOf(session, rejects));
+    if (first && !this.options.skipRejects) throw rejectedRows(first, await session.count(rejects));
   }
 }

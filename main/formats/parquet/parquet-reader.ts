@@ -2,9 +2,8 @@ import { isCancelled, problemOf, SluiceError } from '../../../operators/core/pro
 import type { ReadOptions, SqlSession } from '../../../operators/core/services';
 import { quoted } from '../../../operators/core/wording';
 import { FIRST_ROWS, type Inspect, type Reader } from '../reader';
-import { countOf, receipt } from '../rejects';
+import { receipt } from '../rejects';
 import { fileSql, type Source } from '../source';
-import { columnsOf } from '../sql-helpers';
 import { fillRetyped, retypedColumns } from '../typing/retype';
 
 const parquetSql = (file: string): string =>
@@ -42,8 +41,8 @@ export async function openParquet(
       await refuseWideDecimals(session, file);
       const query = parquetSql(file);
       return {
-        columns: await columnsOf(session, query),
-        rows: await countOf(session, `(${query})`),
+        columns: await session.describe(query),
+        rows: await session.count(`(${query})`),
       };
     }),
   ).catch(damaged);

@@ -3,8 +3,8 @@ import type { Problem } from '../../../operators/core/problem';
 import type { ColumnType, ReadOptions, SqlSession } from '../../../operators/core/services';
 import { identifier } from '../../../operators/core/sql';
 import type { Targets } from '../reader';
-import { countOf, rejectedRows, type Reject } from '../rejects';
-import { createTable, withTemporaryTable } from '../sql-helpers';
+import { rejectedRows, type Reject } from '../rejects';
+import { createTable, withTemporaryTable } from '../temporary-tables';
 import { ColumnTyping, settle } from './column-typing';
 import { TWO_DIGIT_YEAR } from './date-readings';
 import { demandedTypes } from './demands';
@@ -91,7 +91,7 @@ export async function fillRetyped(
       FROM ${texts} WHERE reason IS NOT NULL`);
     const [first] = await session.rows<Reject>(`FROM ${targets.rejects} LIMIT 1`);
     if (first && !options.skipRejects)
-      throw rejectedRows(first, await countOf(session, targets.rejects));
+      throw rejectedRows(first, await session.count(targets.rejects));
     await session.run(`
       ${createTable(targets.rows)} AS
       SELECT ${convertedColumns(settled.columns, (text) => text).join(', ')}

@@ -5,7 +5,7 @@ import { NUMBER } from '../../../../operators/core/parameters';
 import { SluiceError } from '../../../../operators/core/problem';
 import { literal } from '../../../../operators/core/sql';
 import { quoted } from '../../../../operators/core/wording';
-import { temporaryName } from '../../../formats/sql-helpers';
+import { temporaryName } from '../../../formats/temporary-tables';
 import type { Increment } from '../../../languages/sqoop/requests';
 import { CATALOG_SCHEMA } from '../../../stores/catalog/write-log';
 import { DATABASE } from '../../../stores/tables/database';

@@ -14,7 +14,7 @@ import { escapedSql } from '../../../formats/delimited/tab-text';
 import { cellTextSql } from '../../../formats/export-values';
 import { naming } from '../../../formats/reader';
 import { Source } from '../../../formats/source';
-import { temporaryName } from '../../../formats/sql-helpers';
+import { temporaryName } from '../../../formats/temporary-tables';
 import type { FolderTarget } from '../../../languages/sqoop/requests';
 import { FilesArea } from '../../../stores/files/file-operations';
 import { fileOpener } from '../files';

@@ -1,13 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Column } from '../../operators/core/columns';
 import type { SqlSession } from '../../operators/core/services';
-
-export async function columnsOf(session: SqlSession, query: string): Promise<Column[]> {
-  const rows = await session.rows<{ column_name: string; column_type: string }>(
-    `DESCRIBE ${query}`,
-  );
-  return rows.map((row) => ({ name: row.column_name, type: row.column_type }));
-}
 
 export const temporaryName = (): string => `temp.main.part_${randomUUID().replaceAll('-', '')}`;
 
