@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { listed } from '../../operators/core/wording';
 import { allowTyped, interruption, withEngine } from './context';
-import { printable, write } from './output';
+import { printable, printJsonRows, write } from './output';
 import { describeProblem } from './problems';
 
 function save(
@@ -37,8 +37,9 @@ async function open(
   const folder = path.resolve(given ?? workspace ?? freeFolderFor(file, '.'));
   await unpack(file, folder, interruption());
   console.error('It is a new workspace, and is not trusted. Name it with --workspace.');
-  const table = { columns: [{ name: 'workspace', type: 'VARCHAR' }], rows: [[folder]] };
-  await write(`${json ? JSON.stringify(table) : printable(folder)}\n`);
+  await (json
+    ? printJsonRows({ workspace: 'VARCHAR' }, [[folder]])
+    : write(`${printable(folder)}\n`));
 }
 
 export function addHandOutCommand(program: Command): void {

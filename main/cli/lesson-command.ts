@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { LessonStep } from '../contract/lesson-format';
 import type { LessonState, Verdict } from '../contract/lessons';
 import { withEngine, type Context } from './context';
-import { printable, write } from './output';
+import { printable, printJsonRows, write } from './output';
 import { describeProblem, Reported, usageError } from './problems';
 
 const print = (...lines: string[]): Promise<void> =>
@@ -22,9 +22,9 @@ async function printRows<Row extends object>(
 ): Promise<void> {
   if (!json) return print(...rows.map(describe));
   const names = Object.keys(types) as (keyof Row)[];
-  const columns = names.map((name) => ({ name, type: types[name] }));
+
   const cells = rows.map((row) => names.map((name) => row[name] ?? null));
-  await write(`${JSON.stringify({ columns, rows: cells })}\n`);
+  await printJsonRows(types as Record<string, string>, cells);
 }
 
 /** A step by its id or its number. */

@@ -1,4 +1,5 @@
 import { problemOf, SluiceError } from '../../../operators/core/problem';
+import { Turns } from '../../../operators/core/waiting';
 import { listed, quoted } from '../../../operators/core/wording';
 import type { Lesson, LessonStep } from '../../contract/lesson-format';
 import type {
@@ -66,9 +67,9 @@ function stepOf({ steps }: Lesson, wanted: string): LessonStep {
 
 export function lessons(resources: Resources, call: AnyCall): Handlers<typeof lessonCalls> {
   const { workspace } = resources;
-  let last: Promise<unknown> = Promise.resolve();
+
   /** Changes of progress take turns, so that a double click sets a lesson up once. */
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => (last = last.then(work, work));
+  const turns = new Turns();
 
   /** How often each lesson has been reset. A check that a reset overtook does not count. */
   const resets = new Map<string, number>();
@@ -79,7 +80,7 @@ export function lessons(resources: Resources, call: AnyCall): Handlers<typeof le
   };
 
   const start = (id: string, afresh: boolean, job: Job): Promise<LessonState> =>
-    inTurn(async () => {
+    turns.take(async () => {
       const open = await openLesson(resources, id);
       const progress = await atDesk(job, (desk) => setUp(desk, open, afresh));
       if (afresh) resets.set(id, (resets.get(id) ?? 0) + 1);
@@ -87,7 +88,7 @@ export function lessons(resources: Resources, call: AnyCall): Handlers<typeof le
     });
 
   const markDone = (id: string, step: string, round?: number): Promise<void> =>
-    inTurn(async () => {
+    turns.take(async () => {
       const progress = await readProgress(workspace, id);
       if (progress?.isReady && round === resets.get(id) && !progress.done.includes(step))
         await saveProgress(workspace, id, { ...progress, done: [...progress.done, step] });

@@ -8,7 +8,7 @@ import type { Answer } from '../../contract/lessons';
 import type { Cell } from '../../contract/results';
 import { readText } from '../../formats/text-file';
 import { FilesArea } from '../../stores/files/file-operations';
-import { LITERAL_PARAMETERS, takenLiterally } from '../transfer/settings';
+import { LITERAL_PARAMETERS, literalOperator } from '../transfer/settings';
 import type { Rows } from './compare';
 import type { Desk } from './desk';
 
@@ -66,10 +66,10 @@ export async function rowsOfSource(desk: Desk, source: Source): Promise<Rows> {
   const area = new FilesArea(desk.resources.workspace);
   if (source.in === 'files') return fileRows(area, source.path);
   const [type, settings] = readerOf(area, source);
-  const position = { x: 0, y: 0 };
+
   const process = newProcess({
     parameters: LITERAL_PARAMETERS,
-    operators: [{ id: 'read', type, version: 1, position, settings: takenLiterally(settings) }],
+    operators: [literalOperator('read', type, settings)],
   });
   const handle = await desk.call('process.preview', {
     path: 'check',

@@ -6,7 +6,7 @@ import { resolveWithoutInputs } from '../../../operators/core/settings';
  * Settings from a dialog or a command line, with each `%{` bound as a parameter, since in a file's
  * name or in pasted rows it means nothing.
  */
-export function takenLiterally(settings: RawSettings): RawSettings {
+function takenLiterally(settings: RawSettings): RawSettings {
   return JSON.parse(JSON.stringify(settings).replaceAll('%{', '%{percent}{')) as RawSettings;
 }
 
