@@ -5,15 +5,17 @@ import { errorCode } from '../formats/file-errors';
 import { addCatalogCommands } from './catalog-commands';
 import { addConnectionCommand } from './connection-command';
 import { addDocumentCommands } from './document-commands';
+import { addExportCommand } from './export-command';
 import { addFsCommand } from './fs-command';
 import { addGraphCommands } from './graph-commands';
 import { addHandOutCommand } from './hand-out-command';
+import { addImportCommand } from './import-command';
 import { addLessonCommand } from './lesson-command';
-import { addTransferCommands } from './transfer-commands';
 import { describeProblem, Reported } from './problems';
 import { addRunCommand } from './run-command';
 import { addSqoopCommand } from './sqoop-command';
-import { addScriptCommands, addTrustCommand } from './script-commands';
+import { addScriptCommands } from './script-commands';
+import { addTrustCommand } from './trust-command';
 
 const program = new Command('sluice')
   .description('Sluice, the offline data studio, on the command line.')
@@ -31,7 +33,8 @@ const program = new Command('sluice')
   })
   .exitOverride();
 addRunCommand(program);
-addTransferCommands(program);
+addImportCommand(program);
+addExportCommand(program);
 addScriptCommands(program);
 addDocumentCommands(program);
 addGraphCommands(program);

@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { LANGUAGES } from '../../operators/core/languages';
 import type { ScriptReport } from '../contract/tables';
-import { setTrusted } from '../stores/workspace/trust';
-import { allowTyped, withEngine, workspaceOf, type Context } from './context';
+import { allowTyped, withEngine, type Context } from './context';
 import { printResults } from './output';
 import { PASSWORD_FILE } from './passwords';
 import { describeInScript, describeProblem, Reported } from './problems';
-import { readScript, type Script } from './script-source';
+import { readScript, scriptCommand, type Script } from './script-source';
 
 /** Prints a script's results, and fails if the script did. */
 export async function printReport(
@@ -29,11 +27,7 @@ export async function printReport(
 export function addScriptCommands(program: Command): void {
   for (const id of ['sql', 'hive', 'cql'] as const) {
     const { title, call } = LANGUAGES[id];
-    const added = program
-      .command(id)
-      .description(`run ${title} on the workspace’s tables`)
-      .argument('[file]', 'a script; without it or -e, standard input')
-      .option('-e, --execute <text>', 'the script itself');
+    const added = scriptCommand(program, id, `run ${title} on the workspace’s tables`);
     if (id === 'sql')
       added
         .option('--sqlite <file>', 'run on this SQLite file instead, in its own dialect')
@@ -68,19 +62,4 @@ export function addScriptCommands(program: Command): void {
       },
     );
   }
-}
-
-export function addTrustCommand(program: Command): void {
-  program
-    .command('trust')
-    .description('let this workspace reach other folders and the network, and run shell paragraphs')
-    .option('--revoke', 'take that back')
-    .action((options: { revoke?: boolean }, command: Command) => {
-      const folder = workspaceOf(command);
-      // One that holds links does not open until it is trusted.
-      if (!options.revoke && existsSync(folder)) return setTrusted(folder, true);
-      return withEngine(command, ({ engine }) =>
-        engine.call('workspace.trust', { trusted: !options.revoke }),
-      );
-    });
 }
