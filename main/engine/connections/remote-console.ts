@@ -11,8 +11,9 @@ import type { ScriptReport } from '../../contract/tables';
 import { remoteWrite, splitRemoteScript } from '../../languages/remote/script';
 import type { WriteRecord } from '../../stores/catalog/write-log';
 import type { Session } from '../../stores/tables/session';
+import { consoleBusy } from '../console/consoles';
 import { verbOf } from '../console/execute';
-import { placed, runStatements, type Outcome } from '../console/run-statements';
+import { rolledBack, runStatements, type Outcome } from '../console/run-statements';
 import type { Opener, Resources } from '../resources';
 import type { Tracing } from '../results/results';
 import { runSqlite } from '../sqlite/script';
@@ -64,16 +65,7 @@ export class RemoteScript {
     const { remote, openedBy } = this;
     if (!remote.link.isOpen || !(openedBy || remote.link.inTransaction)) return problem;
     await remote.unstoppable.run('ROLLBACK').catch(() => remote.close());
-    if (problem) {
-      const hint = [problem.hint, 'The transaction was rolled back.'].join('\n').trim();
-      return { ...problem, hint };
-    }
-    const unended = new SluiceError(
-      'open-transaction',
-      'This transaction was not ended, so it was rolled back.',
-      { hint: 'Run BEGIN and its COMMIT together.' },
-    );
-    return openedBy ? placed(unended.problem, openedBy) : unended.problem;
+    return rolledBack(problem, openedBy);
   }
 
   private async runStatement(statement: Statement): Promise<Outcome> {
@@ -143,10 +135,7 @@ class RemoteConsoles {
   constructor(private readonly resources: Resources) {}
 
   async run(id: string, name: string, session: Session, script: string): Promise<ScriptReport> {
-    if (this.busy.has(id))
-      throw new SluiceError('console-busy', 'This console is still running.', {
-        hint: 'Wait for it, or cancel.',
-      });
+    if (this.busy.has(id)) throw consoleBusy();
     this.busy.add(id);
     try {
       return await this.runOn(id, name, session, script);

@@ -3,6 +3,12 @@ import { SluiceError } from '../../../operators/core/problem';
 import type { Database } from '../../stores/tables/database';
 import { Session, type Watcher } from '../../stores/tables/session';
 
+export function consoleBusy(): SluiceError {
+  return new SluiceError('console-busy', 'This console is still running.', {
+    hint: 'Wait for it, or cancel.',
+  });
+}
+
 /** One lasting connection for each console, which holds its temporary tables and settings. */
 export class Consoles {
   private readonly connections = new Map<string, DuckDBConnection>();
@@ -15,11 +21,7 @@ export class Consoles {
     watcher: Watcher,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
-    if (this.busy.has(id)) {
-      throw new SluiceError('console-busy', 'This console is still running.', {
-        hint: 'Wait for it, or cancel.',
-      });
-    }
+    if (this.busy.has(id)) throw consoleBusy();
     this.busy.add(id);
     try {
       const connection = this.connections.get(id) ?? (await this.database.connect());

@@ -1,4 +1,10 @@
-import { problemOf, type Problem, type Span } from '../../../operators/core/problem';
+import {
+  problemOf,
+  SluiceError,
+  withHint,
+  type Problem,
+  type Span,
+} from '../../../operators/core/problem';
 import type { Statement } from '../../../operators/core/tokens';
 import type { ScriptReport, StatementOutcome } from '../../contract/tables';
 import type { Results } from '../results/results';
@@ -9,11 +15,22 @@ const MOST_RESULTS = 20;
 export type Outcome = Omit<StatementOutcome, 'span' | 'milliseconds'>;
 
 /** Moves a problem's span from its statement to the script. Without one, it gets the statement's. */
-export function placed(problem: Problem, statement: Span): Problem {
+function placed(problem: Problem, statement: Span): Problem {
   const shift = (offset: number): number => Math.min(statement.start + offset, statement.end);
   if (!problem.span) return { ...problem, span: { start: statement.start, end: statement.end } };
   const start = Math.min(shift(problem.span.start), statement.end - 1);
   return { ...problem, span: { start, end: Math.max(start + 1, shift(problem.span.end)) } };
+}
+
+/** What a script says once the transaction that it left open has been rolled back. */
+export function rolledBack(problem: Problem | undefined, openedBy: Span | undefined): Problem {
+  if (problem) return withHint(problem, 'The transaction was rolled back.');
+  const unended = new SluiceError(
+    'open-transaction',
+    'This transaction was not ended, so it was rolled back.',
+    { hint: 'Run BEGIN and its COMMIT together.' },
+  );
+  return openedBy ? placed(unended.problem, openedBy) : unended.problem;
 }
 
 /** Runs a script's statements in order, up to the first that fails. */

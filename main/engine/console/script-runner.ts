@@ -1,4 +1,4 @@
-import { SluiceError, type Problem } from '../../../operators/core/problem';
+import { type Problem } from '../../../operators/core/problem';
 import { splitStatements, type Statement } from '../../../operators/core/tokens';
 import type { ScriptReport } from '../../contract/tables';
 import { effectOf } from '../../languages/sql/statement-effect';
@@ -9,7 +9,7 @@ import type { Resources } from '../resources';
 import { ConsoleLineage } from './console-lineage';
 import { execute } from './execute';
 import { refuseHarm } from './refuse-harm';
-import { placed, runStatements, type Outcome } from './run-statements';
+import { rolledBack, runStatements, type Outcome } from './run-statements';
 
 /** Runs a script's statements as the user typed them, and sends every write through the log. */
 export class ScriptRunner {
@@ -45,19 +45,7 @@ export class ScriptRunner {
     ConsoleLineage.of(this.resources.workspace, this.session).rollBack();
     if (!this.openedBy) return problem;
     await this.session.unstoppable.run('ROLLBACK');
-    if (problem)
-      return {
-        ...problem,
-        hint: [problem.hint, 'The transaction was rolled back.'].join('\n').trim(),
-      };
-    const { problem: unended } = new SluiceError(
-      'open-transaction',
-      'This transaction was not ended, so it was rolled back.',
-      {
-        hint: 'Run BEGIN and its COMMIT together.',
-      },
-    );
-    return placed(unended, this.openedBy);
+    return rolledBack(problem, this.openedBy);
   }
 
   private async runStatement(statement: Statement): Promise<Outcome> {
