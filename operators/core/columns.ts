@@ -72,32 +72,3 @@ export function distinctlyNamed(columns: readonly Column[]): Column[] {
   for (const { name, type } of columns) named.push({ name: freeName(name, namesOf(named)), type });
   return named;
 }
-
-/** A pattern in which `*` stands for any text. Each `*` is captured. */
-export function wildcard(pattern: string): RegExp {
-  return new RegExp(`^${pattern.split('*').map(escapeRegExp).join('(.*)')}$`, 'is');
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
-function letterPairs(name: string): Set<string> {
-  const letters = ` ${name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')} `;
-  return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
-}
-
-/** The candidates most like `name`, best first, by the share of letter pairs they have in common. */
-export function similarNames(name: string, candidates: readonly string[], most = 3): string[] {
-  const wanted = letterPairs(name);
-  return candidates
-    .map((candidate) => {
-      const pairs = letterPairs(candidate);
-      const shared = [...pairs].filter((pair) => wanted.has(pair)).length;
-      return { candidate, likeness: (2 * shared) / (pairs.size + wanted.size) };
-    })
-    .filter(({ likeness }) => likeness >= 0.3)
-    .toSorted((left, right) => right.likeness - left.likeness)
-    .slice(0, most)
-    .map(({ candidate }) => candidate);
-}

@@ -1,5 +1,5 @@
 // Paths as text, from any system. The window has no `node:path`.
-import { escapeRegExp } from './columns';
+import { escapeRegExp } from './patterns';
 
 export const baseName = (path: string): string => path.replace(/^.*[\\/]/, '');
 

@@ -1,4 +1,4 @@
-import { FAMILY_WORDS, familyOf, findColumn, namesOf, similarNames, type Column } from './columns';
+import { FAMILY_WORDS, familyOf, findColumn, namesOf, type Column } from './columns';
 import { bindEscaped } from './escaped-parameters';
 import {
   applies,
@@ -13,6 +13,7 @@ import {
 import { fillText } from './parameters';
 import { located, SluiceError, type Fix, type SettingPath } from './problem';
 import type { Parameter } from './process';
+import { similarNames } from './similar-names';
 import { bindExpression, bindQuery } from './user-sql';
 import { listed, quoted } from './wording';
 

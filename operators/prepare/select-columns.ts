@@ -1,7 +1,8 @@
 import { shown } from '../core/caption';
-import { FAMILY_WORDS, familyOf, namesOf, wildcard, without } from '../core/columns';
+import { FAMILY_WORDS, familyOf, namesOf, without } from '../core/columns';
 import { defineOperator } from '../core/definition';
 import { field } from '../core/fields';
+import { wildcard } from '../core/patterns';
 import { ONE_INPUT, ONE_OUTPUT } from '../core/ports';
 import { SluiceError } from '../core/problem';
 import { identifier, select } from '../core/sql';

@@ -1,9 +1,10 @@
 import { shown } from '../core/caption';
-import { foldName, namesOf, wildcard, without, type Column } from '../core/columns';
+import { foldName, namesOf, without, type Column } from '../core/columns';
 import { converted, sharedType } from '../core/conversion';
 import { defineOperator } from '../core/definition';
 import { field } from '../core/fields';
 import { checkDistinctNames } from '../core/naming';
+import { wildcard } from '../core/patterns';
 import { ONE_INPUT, ONE_OUTPUT } from '../core/ports';
 import { SluiceError, type SettingPath } from '../core/problem';
 import { aliased, identifier, literal, select } from '../core/sql';

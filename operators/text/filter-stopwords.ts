@@ -1,7 +1,7 @@
 import { prefixed, shown } from '../core/caption';
-import { escapeRegExp } from '../core/columns';
 import { defineOperator } from '../core/definition';
 import { field } from '../core/fields';
+import { escapeRegExp } from '../core/patterns';
 import { ONE_INPUT, ONE_OUTPUT } from '../core/ports';
 import { replacing } from '../core/projection';
 import { identifier, literal, select } from '../core/sql';

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { findColumn, namesOf, similarNames } from '../../../operators/core/columns';
+import { findColumn, namesOf } from '../../../operators/core/columns';
 import { SluiceError } from '../../../operators/core/problem';
+import { similarNames } from '../../../operators/core/similar-names';
 import { listed, quoted } from '../../../operators/core/wording';
 import { DATASET_KINDS, type Subject } from '../../contract/catalog';
 import type { Entity } from '../../stores/catalog/lineage-graph';

@@ -1,7 +1,7 @@
 import type { Doc, Value } from '../../../operators/core/bson/value';
 import { encode, type Encoded } from '../../../operators/core/bson/wire';
-import { similarNames } from '../../../operators/core/columns';
 import { SluiceError } from '../../../operators/core/problem';
+import { similarNames } from '../../../operators/core/similar-names';
 import { quoted } from '../../../operators/core/wording';
 import type { DocumentEdit, DocumentPage, ImportReceipt } from '../../contract/documents';
 import { EmbeddedBackend } from '../../stores/documents/embedded-backend';

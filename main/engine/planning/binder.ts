@@ -1,4 +1,4 @@
-import { namesOf, similarNames, type Column } from '../../../operators/core/columns';
+import { namesOf, type Column } from '../../../operators/core/columns';
 import {
   problemOf,
   SluiceError,
@@ -6,6 +6,7 @@ import {
   type SettingPath,
   type Span,
 } from '../../../operators/core/problem';
+import { similarNames } from '../../../operators/core/similar-names';
 import { aliased, identifier } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
 import type { Session } from '../../stores/tables/session';

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { open } from 'node:fs/promises';
-import { escapeRegExp } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { TOTAL_LABEL } from '../total-row';
 import type { TypedColumn } from '../typing/column-typing';
 import { isExactDouble } from '../typing/number-readings';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { evidenceIn, firstFitting } from '../typing/column-typing';
 import { isBlank, parseRows, type Dialect } from './dialect';
 

@@ -1,4 +1,5 @@
-import { escapeRegExp, foldName } from '../../../operators/core/columns';
+import { foldName } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { identifier } from '../../../operators/core/sql';
 import { REAL_DATE } from '../typing/date-readings';
 import { isExactDouble } from '../typing/number-readings';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { SluiceError } from '../../../operators/core/problem';
 import { literal } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';

@@ -1,4 +1,5 @@
-import { escapeRegExp, type Column } from '../../../operators/core/columns';
+import { type Column } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { notice, SluiceError, type Problem } from '../../../operators/core/problem';
 import type { SqlSession } from '../../../operators/core/services';
 import { aliased, literal } from '../../../operators/core/sql';

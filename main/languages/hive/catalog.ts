@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { sameName, similarNames, type Column } from '../../../operators/core/columns';
+import { sameName, type Column } from '../../../operators/core/columns';
+import { similarNames } from '../../../operators/core/similar-names';
 import { aliased, identifier, literal } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
 import { CATALOG_SCHEMA } from '../../stores/catalog/write-log';

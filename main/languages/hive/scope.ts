@@ -1,4 +1,5 @@
-import { sameName, similarNames } from '../../../operators/core/columns';
+import { sameName } from '../../../operators/core/columns';
+import { similarNames } from '../../../operators/core/similar-names';
 import { listed, quoted } from '../../../operators/core/wording';
 import type { Syntax } from './syntax';
 import type { Field, Value } from './types';

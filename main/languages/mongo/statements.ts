@@ -1,5 +1,5 @@
 import { parse, type Program, type Token } from 'acorn';
-import { escapeRegExp } from '../../../operators/core/columns';
+import { escapeRegExp } from '../../../operators/core/patterns';
 import { SluiceError, type Span } from '../../../operators/core/problem';
 
 export interface Statement extends Span {

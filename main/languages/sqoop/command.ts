@@ -1,6 +1,6 @@
 // Reads a command's words, as typed or as a web page has mangled them.
-import { similarNames } from '../../../operators/core/columns';
 import { SluiceError } from '../../../operators/core/problem';
+import { similarNames } from '../../../operators/core/similar-names';
 import { listed, quoted } from '../../../operators/core/wording';
 import { withoutUrlPassword } from '../../../operators/core/redaction';
 import {

@@ -1,5 +1,6 @@
-import { sameName, similarNames, type Column } from '../../../operators/core/columns';
+import { sameName, type Column } from '../../../operators/core/columns';
 import { SluiceError, type Fix } from '../../../operators/core/problem';
+import { similarNames } from '../../../operators/core/similar-names';
 import { identifier } from '../../../operators/core/sql';
 import { listed, quoted } from '../../../operators/core/wording';
 import { CATALOG_SCHEMA } from '../catalog/write-log';

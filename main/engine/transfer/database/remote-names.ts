@@ -1,7 +1,8 @@
 // Tables and columns by the names that people type: in any case, unless the exact one exists.
-import { namesOf, sameName, similarNames, type Column } from '../../../../operators/core/columns';
+import { namesOf, sameName, type Column } from '../../../../operators/core/columns';
 import { dottedName, type RemoteName } from '../../../../operators/core/connection';
 import { problemOf, SluiceError } from '../../../../operators/core/problem';
+import { similarNames } from '../../../../operators/core/similar-names';
 import { listed, quoted } from '../../../../operators/core/wording';
 import type { TableDescription } from '../../../connectors/link';
 import type { RemoteSession } from '../../../connectors/remote-session';

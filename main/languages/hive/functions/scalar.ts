@@ -1,5 +1,5 @@
-import { similarNames } from '../../../../operators/core/columns';
 import { SluiceError } from '../../../../operators/core/problem';
+import { similarNames } from '../../../../operators/core/similar-names';
 import { sharing } from '../casts';
 import type { Value } from '../types';
 import { COLLECTION_FUNCTIONS } from './collections';

@@ -1,4 +1,5 @@
-import { sameName, wildcard } from '../../../../operators/core/columns';
+import { sameName } from '../../../../operators/core/columns';
+import { wildcard } from '../../../../operators/core/patterns';
 import { backticked } from '../../../../operators/core/remote-sql';
 import { identifier, literal, select } from '../../../../operators/core/sql';
 import { quoted } from '../../../../operators/core/wording';

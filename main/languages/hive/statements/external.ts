@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../../operators/core/columns';
+import { escapeRegExp } from '../../../../operators/core/patterns';
 import { notice, SluiceError } from '../../../../operators/core/problem';
 import { aliased, escapeGlob, literal, select } from '../../../../operators/core/sql';
 import { FilesArea } from '../../../stores/files/file-operations';
