@@ -19,6 +19,9 @@ export function familyOf(type: string): TypeFamily {
   return FAMILIES.find(([pattern]) => pattern.test(type))?.[1] ?? 'other';
 }
 
+export const isInteger = (type = ''): boolean =>
+  /^U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)$/.test(type);
+
 export const FAMILY_WORDS: Record<TypeFamily, string> = {
   number: 'numbers',
   text: 'text',

@@ -1,5 +1,5 @@
 // Rows between SQLite, whose values each have a type, and DuckDB, whose columns do.
-import { familyOf, type Column } from '../../../operators/core/columns';
+import { familyOf, isInteger, type Column } from '../../../operators/core/columns';
 import { SluiceError } from '../../../operators/core/problem';
 import { identifier } from '../../../operators/core/sql';
 import { quoted } from '../../../operators/core/wording';
@@ -38,7 +38,7 @@ export async function fillTable(
 
 /** Decimals become text, since SQLite would turn them into doubles. */
 export function sqliteType({ type }: Column): 'INTEGER' | 'REAL' | 'BLOB' | 'TEXT' {
-  if (/^(BOOLEAN|U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER)$/.test(type)) return 'INTEGER';
+  if (type === 'BOOLEAN' || isInteger(type)) return 'INTEGER';
   return type === 'FLOAT' || type === 'DOUBLE' ? 'REAL' : type === 'BLOB' ? 'BLOB' : 'TEXT';
 }
 

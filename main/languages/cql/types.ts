@@ -1,3 +1,4 @@
+import { isInteger } from '../../../operators/core/columns';
 import { quoted } from '../../../operators/core/wording';
 import { Cursor, fail, refuse } from './tokens';
 
@@ -70,4 +71,4 @@ export function typeFor(sql: string, declared?: string): CqlType {
   return { name: name ?? sql, of: [], sql };
 }
 
-export const isWhole = ({ sql }: CqlType): boolean => /^\w*INT(EGER)?$/.test(sql);
+export const isWhole = ({ sql }: CqlType): boolean => isInteger(sql);

@@ -1,6 +1,6 @@
 // Where an incremental import left off. A value alone cannot say that, since a later row may have
 // the same one. So the rows from that value up are remembered too, each by a digest.
-import { familyOf } from '../../../../operators/core/columns';
+import { familyOf, isInteger } from '../../../../operators/core/columns';
 import { NUMBER } from '../../../../operators/core/parameters';
 import { SluiceError } from '../../../../operators/core/problem';
 import { literal } from '../../../../operators/core/sql';
@@ -12,7 +12,7 @@ import { DATABASE } from '../../../stores/tables/database';
 import { UNWATCHED } from '../../../stores/tables/session';
 import type { Opener } from '../../resources';
 import type { Pulled } from './pull';
-import { isInteger, type SourceRows } from './source-rows';
+import { type SourceRows } from './source-rows';
 import { orderedSql } from './split';
 import type { Transfer } from './transfer';
 

@@ -1,9 +1,8 @@
 // Servers round numbers and cut times to fit a column, mostly without a word. These refuse instead.
-import { familyOf } from '../../../../operators/core/columns';
+import { familyOf, isInteger } from '../../../../operators/core/columns';
 import type { SqlKind } from '../../../../operators/core/connection';
 import { NUMBER } from '../../../../operators/core/parameters';
 import { lengthLimitOf, type TableDescription } from '../../../connectors/link';
-import { isInteger } from './source-rows';
 
 export type TargetColumn = TableDescription['columns'][number];
 

@@ -1,7 +1,7 @@
 // An import's part files. They are written aside, and move into the files area once all are whole.
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { mkdtemp, open } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import path from 'node:path';
 import {
   distinctlyNamed,
@@ -16,7 +16,7 @@ import { withServerTypes } from '../../../connectors/fill-table';
 import { ambiguousSql, writeDelimitedSql } from '../../../formats/delimited/delimited-writer';
 import { explainFor } from '../../../formats/file-errors';
 import { writeParquet } from '../../../formats/parquet/parquet-writer';
-import { moveSync } from '../../../formats/whole-file';
+import { flush, moveSync } from '../../../formats/whole-file';
 import type { FolderTarget } from '../../../languages/sqoop/requests';
 import { FilesArea } from '../../../stores/files/file-operations';
 import type { Destination, Commit } from './destination';
@@ -183,10 +183,7 @@ export class FolderDestination implements Destination {
       rows,
       files,
     );
-    for (const file of files) {
-      const handle = await open(file, 'r+');
-      await handle.sync().finally(() => handle.close());
-    }
+    for (const file of files) await flush(file);
     const bytes = files.reduce((sum, file) => sum + statSync(file).size, 0);
     await commit(!adds, async () => {
       await this.check(namesOf(distinctlyNamed(incoming.columns)));

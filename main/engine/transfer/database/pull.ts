@@ -1,7 +1,8 @@
 // Reads a server's rows, by its bulk path where that gives the same values.
+import { isInteger } from '../../../../operators/core/columns';
 import type { RemoteColumn } from '../../../connectors/link';
 import type { RemoteSession } from '../../../connectors/remote-session';
-import { beginReading, isInteger, type SourceRows } from './source-rows';
+import { beginReading, type SourceRows } from './source-rows';
 import { rangeTests } from './split';
 import { asTabText, spool, spooledRows, type Spool } from './spool';
 import type { Transfer } from './transfer';

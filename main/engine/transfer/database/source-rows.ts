@@ -8,9 +8,6 @@ import { columnNamed, findRemoteTable, missingTable } from './remote-names';
 /** SQLite's results have no types but those of their values. */
 const SQLITE_SAMPLE = 100;
 
-export const isInteger = (type = ''): boolean =>
-  /^U?((TINY|SMALL|BIG|HUGE)INT|INTEGER)$/.test(type);
-
 /** Or a backslash in a value that was put into SQL could end its string. */
 export async function takeStandardStrings(remote: RemoteSession): Promise<void> {
   if (remote.kind === 'mysql')
