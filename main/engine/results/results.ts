@@ -77,10 +77,7 @@ export class Results {
     create: (table: string) => Promise<void>,
     provenance: Provenance,
   ): Promise<OpenResult> {
-    const { entry, release } = await this.cache.lease(session, randomUUID(), false, (tableFor) =>
-      create(tableFor('')),
-    );
-    return { ...provenance, table: entry.tables.get('') as CachedTable, release };
+    return { ...provenance, ...(await this.cache.scratch(session, create)) };
   }
 
   async from(...given: Parameters<Results['make']>): Promise<ResultHandle> {
