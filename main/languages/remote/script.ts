@@ -1,8 +1,13 @@
 // A script in a server's own SQL, read only far enough to split it and to see what it writes.
 import type { RemoteName, SqlKind } from '../../../operators/core/connection';
 import { identifier, unquoted } from '../../../operators/core/sql';
-import { codeTokens, nameOf, splitStatements } from '../../../operators/core/tokens';
-import type { Statement } from '../../../operators/core/tokens';
+import {
+  codeTokens,
+  nameOf,
+  splitStatements,
+  statementsAt,
+  type Statement,
+} from '../../../operators/core/tokens';
 import { effectOf } from '../sql/statement-effect';
 
 const QUOTED = String.raw`(?<string>'(?:[^'\\]|\\[^])*'?|"(?:[^"\\]|\\[^])*"?)|(?<name>\`(?:[^\`]|\`\`)*\`?)`;
@@ -30,7 +35,7 @@ export function splitRemoteScript(kind: SqlKind, script: string): Statement[] {
     else if (isOpen && last) last.end = tokens.lastIndex;
     else isOpen = spans.push({ start: token.index, end: tokens.lastIndex }) > 0;
   }
-  return spans.map((span) => ({ ...span, text: script.slice(span.start, span.end) }));
+  return statementsAt(script, spans);
 }
 
 /** The statement with standard quotes and opening words, and PostgreSQL's lower case for bare names. */
