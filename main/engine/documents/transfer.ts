@@ -5,7 +5,7 @@ import { SluiceError, type Problem } from '../../../operators/core/problem';
 import type { Dataset } from '../../../operators/core/services';
 import { JSON_FILE, type ImportReceipt } from '../../contract/documents';
 import type { EngineInput } from '../../contract/engine';
-import { draftOf } from '../../formats/file-export';
+import { draftOf } from '../../formats/draft';
 import { flush } from '../../formats/whole-file';
 import { UNWATCHED } from '../../stores/tables/session';
 import type { Job } from '../job';

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { copyFile, mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { cancelled, SluiceError } from '../../../operators/core/problem';
 import type { EngineInput } from '../../contract/engine';
 import { HAND_OUT_SUFFIX, isHandOut, type HandOutSummary } from '../../contract/hand-outs';
+import { alreadyExists, draftOf } from '../../formats/draft';
 import { explainFor } from '../../formats/file-errors';
-import { alreadyExists, publish } from '../../formats/file-export';
 import { pack, type Content } from '../../stores/hand-outs/pack';
 import { DATABASE } from '../../stores/tables/database';
 import { NOTEBOOKS } from '../../stores/workspace/notebook-files';
@@ -52,22 +52,23 @@ export class HandOut {
     if (!replace && existsSync(file)) throw alreadyExists(file);
     const plan = await this.planOf(process);
     const summary = await this.summaryOf(plan);
-    const scratch = await mkdtemp(path.join(workspace.temporary, 'hand-out-'));
-    const part = path.join(path.dirname(file), `.sluice-${randomUUID()}.part`);
+    const draft = await draftOf(file, replace);
+    const scratch = path.join(workspace.temporary, randomUUID());
     try {
+      await mkdir(scratch);
       if (plan.records || plan.definitions.length > 0) {
         const from = path.join(scratch, `${DATABASE}.duckdb`);
         await this.writeTables(plan, from);
         plan.contents.entries.set(path.basename(from), { from });
       }
       const entries = await this.withFreshStores(plan.contents.entries, scratch);
-      await mkdir(path.dirname(file), { recursive: true }).catch(explainFor(path.dirname(file)));
-      await pack(entries, part, this.job.signal).catch(explainFor(file));
-      await publish(part, file, replace).catch(explainFor(file));
+      await pack(entries, draft.part, this.job.signal).catch(explainFor(file));
+      await draft.publish();
     } catch (error) {
       throw this.job.signal.aborted ? cancelled() : error;
     } finally {
-      for (const each of [part, scratch]) await rm(each, { recursive: true, force: true });
+      await draft.discard();
+      await rm(scratch, { recursive: true, force: true });
     }
     const { tags } = summary;
     const destination = workspace.nameOf(file);

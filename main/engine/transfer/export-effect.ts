@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Effect, WriteOptions } from '../../../operators/core/services';
 import { SQLITE_FILE } from '../../contract/sqlite';
-import { fileExport, REPLACE_EXPORTED } from '../../formats/file-export';
+import { REPLACE_EXPORTED } from '../../formats/draft';
+import { fileExport } from '../../formats/file-export';
 import type { Resources } from '../resources';
 import { sqliteStore } from '../sqlite/services';
 

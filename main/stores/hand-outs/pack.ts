@@ -53,6 +53,6 @@ export async function pack(
     else zip.addBuffer(Buffer.from(text), WORKSPACE_PREFIX + name);
   }
   zip.end();
-  await pipeline(output, createWriteStream(file, { flags: 'wx', flush: true }), { signal });
+  await pipeline(output, createWriteStream(file, { flush: true }), { signal });
   refuse(faultOfSize(bytes, statSync(file).size));
 }
