@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { _electron, type ElectronApplication, type Locator, type Page } from '@playwright/test';
+import { saveText } from '../main/formats/text-file';
 import { setTrusted } from '../main/stores/workspace/trust';
-import { saveText } from '../main/stores/workspace/workspace';
 import { serializeProcess, type Process } from '../operators/core/process';
 import { ELECTRON_FLAGS, electronPath, ROOT } from '../scripts/electron-runtime';
 import { scratchFolder } from './inputs';

@@ -1,6 +1,6 @@
 // What a class feels most: the first small job in each language, from a cold start.
 import path from 'node:path';
-import { saveText } from '../../main/stores/workspace/workspace';
+import { saveText } from '../../main/formats/text-file';
 import { scratchFolder } from '../inputs';
 import { median, sideBySide, timed, type Finding } from '../measure';
 import { command, scriptByHand } from '../runners';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { saveText } from '../../main/stores/workspace/workspace';
+import { saveText } from '../../main/formats/text-file';
 import { newProcess, type Operator, type Process } from '../../operators/core/process';
 import { scratchFolder, thrillers, tweetScores, type SampleJob } from '../inputs';
 import { median, sideBySide, type Finding } from '../measure';

@@ -3,16 +3,11 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { applyChanges } from '../../contract/lesson-format';
 import { explainFor } from '../../formats/file-errors';
-import { readText } from '../../formats/text-file';
+import { readText, saveText } from '../../formats/text-file';
 import { readDocument } from '../../stores/workspace/document-files';
 import { namedFolders } from '../../stores/workspace/named-folders';
 import { addMark, isTrusted } from '../../stores/workspace/trust';
-import {
-  MANIFEST,
-  MANIFEST_TEXT,
-  saveText,
-  type Workspace,
-} from '../../stores/workspace/workspace';
+import { MANIFEST, MANIFEST_TEXT, type Workspace } from '../../stores/workspace/workspace';
 import { lessonsFolder } from '../defaults';
 import { progressFile } from './progress';
 import { filesOf, kindOf, LESSONS_FOLDER, locate, type OpenLesson } from './shelf';

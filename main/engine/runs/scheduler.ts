@@ -6,9 +6,9 @@ import { checkHeading, jsonText, parseWith } from '../../../operators/core/saved
 import { Turns } from '../../../operators/core/waiting';
 import { counted, quoted } from '../../../operators/core/wording';
 import { scheduleSchema, type Schedule, type ScheduleInfo } from '../../contract/runs';
-import { readText } from '../../formats/text-file';
+import { readText, saveText } from '../../formats/text-file';
 import { isTrusted } from '../../stores/workspace/trust';
-import { saveText, type Workspace } from '../../stores/workspace/workspace';
+import { type Workspace } from '../../stores/workspace/workspace';
 import type { Opener } from '../resources';
 import { newRun } from './recording';
 import { RUN_LOG, type RunLog } from './run-log';

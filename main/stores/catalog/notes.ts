@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { checkHeading, jsonText, parseWith } from '../../../operators/core/saved-json';
-import { readText } from '../../formats/text-file';
-import { saveText, type Workspace } from '../workspace/workspace';
+import { readText, saveText } from '../../formats/text-file';
+import { type Workspace } from '../workspace/workspace';
 
 export const NOTES_FILE = 'catalog.json';
 const [FORMAT, VERSION] = ['sluice-catalog', 1];

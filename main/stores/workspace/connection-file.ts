@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { connectionSchema, type Connection } from '../../../operators/core/connection';
 import { checkHeading, jsonText, parseWith } from '../../../operators/core/saved-json';
-import { readText } from '../../formats/text-file';
-import { saveText, type Workspace } from './workspace';
+import { readText, saveText } from '../../formats/text-file';
+import { type Workspace } from './workspace';
 
 export const CONNECTIONS_FILE = 'connections.json';
 const FORMAT = 'sluice-connections';

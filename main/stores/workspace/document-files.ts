@@ -8,9 +8,9 @@ import { jsonText } from '../../../operators/core/saved-json';
 import { quoted } from '../../../operators/core/wording';
 import { explainFor } from '../../formats/file-errors';
 import { byName } from '../../formats/name-order';
-import { readText } from '../../formats/text-file';
+import { readText, saveText } from '../../formats/text-file';
 import { move } from '../../formats/whole-file';
-import { saveText, type Workspace } from './workspace';
+import { type Workspace } from './workspace';
 
 const TRASH = 'trash';
 

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { z } from 'zod';
 import { jsonText, parseWith } from '../../../operators/core/saved-json';
-import { readText } from '../../formats/text-file';
+import { readText, saveText } from '../../formats/text-file';
 import { writeWhole } from '../../formats/whole-file';
-import { saveText, type Workspace } from './workspace';
+import { type Workspace } from './workspace';
 
 const FOLDER = 'outbox';
 const MOST_LISTED = 200;

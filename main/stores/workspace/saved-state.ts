@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { jsonText } from '../../../operators/core/saved-json';
-import { readText } from '../../formats/text-file';
+import { readText, saveText } from '../../formats/text-file';
 import { move } from '../../formats/whole-file';
-import { saveText, type Workspace } from './workspace';
+import { type Workspace } from './workspace';
 
 const STATE_VERSION = 1;
 const stateSchema = z.object({ version: z.literal(STATE_VERSION), value: z.unknown() });

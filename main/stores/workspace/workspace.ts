@@ -6,8 +6,7 @@ import { SluiceError } from '../../../operators/core/problem';
 import { jsonText } from '../../../operators/core/saved-json';
 import type { Dataset } from '../../../operators/core/services';
 import { explainFor } from '../../formats/file-errors';
-import { readText } from '../../formats/text-file';
-import { writeWhole } from '../../formats/whole-file';
+import { readText, saveText } from '../../formats/text-file';
 import { WriteLog } from '../catalog/write-log';
 import { Database, type DatabaseOptions } from '../tables/database';
 import { UNWATCHED } from '../tables/session';
@@ -44,12 +43,6 @@ async function checkManifest(file: string): Promise<void> {
       { hint: 'Update Sluice to open it. Nothing was changed.' },
     );
   }
-}
-
-/** Writes a temporary file, flushes it and renames it, so that a crash leaves the old text. */
-export async function saveText(file: string, text: string): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true }).catch(explainFor(file));
-  await writeWhole(file, text).catch(explainFor(file));
 }
 
 /** One folder that holds a user's tables, processes and window state. */

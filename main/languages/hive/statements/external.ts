@@ -1,9 +1,10 @@
 import { escapeRegExp } from '../../../../operators/core/patterns';
 import { notice, SluiceError } from '../../../../operators/core/problem';
 import { aliased, escapeGlob, literal, select } from '../../../../operators/core/sql';
+import { saveText } from '../../../formats/text-file';
 import { FilesArea } from '../../../stores/files/file-operations';
 import { FILES_VARIABLE, VISIBLE_FILES } from '../../../stores/tables/database';
-import { saveText, type Workspace } from '../../../stores/workspace/workspace';
+import { type Workspace } from '../../../stores/workspace/workspace';
 import { cast } from '../casts';
 import type { TableName, TableSpec } from '../catalog';
 import { DEFAULT_DATABASE } from '../script';
