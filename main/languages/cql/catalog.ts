@@ -25,6 +25,9 @@ interface TableName extends Name {
 
 /** A keyspace is a schema of the workspace's tables. */
 export class CqlCatalog {
+  /** Those that this script has used. Its own writes of rows do not outdate them. */
+  private readonly used = new Map<string, KeyedTable>();
+
   constructor(
     readonly session: Session,
     private readonly writes: WriteLog,
@@ -62,7 +65,18 @@ export class CqlCatalog {
     };
   }
 
-  async table({ name, start, end }: Name): Promise<KeyedTable> {
+  async table(wanted: Name): Promise<KeyedTable> {
+    const table = this.used.get(wanted.name) ?? (await this.current(wanted));
+    this.used.set(wanted.name, table);
+    return table;
+  }
+
+  /** For a statement that may change how tables are defined. */
+  forgetTables(): void {
+    this.used.clear();
+  }
+
+  private async current({ name, start, end }: Name): Promise<KeyedTable> {
     const version = this.writes.versionOf({ kind: 'table', name });
     const known = this.state.known.get(name);
     if (known?.version === version) return known.table;

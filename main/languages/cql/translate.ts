@@ -75,5 +75,6 @@ export async function translateCql(text: string, catalog: CqlCatalog): Promise<T
     refuse(cursor.peek(), `the statement ${quoted(start.slice(0, 30))}`, hint);
   const translation = await translator(cursor, catalog);
   if (cursor.peek().text) cursor.unexpected('the end of the statement');
+  if (![selectRows, batch, ...Object.values(CHANGES)].includes(translator)) catalog.forgetTables();
   return translation;
 }
