@@ -155,5 +155,10 @@ await task(
   3,
   asking('MATCH (a:Person)-[:KNOWS]->(b)-[:KNOWS]->(c) RETURN count(*)'),
 );
+await task(
+  'most known',
+  3,
+  asking('MATCH (:Person)-[:KNOWS]->(b) WITH b, count(*) AS n RETURN max(n)'),
+);
 console.log(JSON.stringify({ title: 'memory', amount: process.resourceUsage().maxRSS / 1024 }));
 await contender.close();

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { DuckDBInstance } from '@duckdb/node-api';
+import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
 import { Engine } from '../main/engine/engine';
 import { readProcess } from '../main/stores/workspace/process-files';
 import type { Process } from '../operators/core/process';
@@ -13,6 +13,18 @@ export async function byHand(sql: string): Promise<number> {
   const instance = await DuckDBInstance.create(':memory:');
   const connection = await instance.connect();
   const time = await timed(() => connection.runAndReadAll(sql));
+  connection.closeSync();
+  instance.closeSync();
+  return time;
+}
+
+/** The time of some work on a new database file, as a workspace has. */
+export async function onDisk(
+  work: (connection: DuckDBConnection) => Promise<unknown>,
+): Promise<number> {
+  const instance = await DuckDBInstance.create(path.join(scratchFolder(), 'by-hand.duckdb'));
+  const connection = await instance.connect();
+  const time = await timed(() => work(connection));
   connection.closeSync();
   instance.closeSync();
   return time;

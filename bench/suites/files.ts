@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { finished, pipeline } from 'node:stream/promises';
-import { DuckDBDateValue, DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
+import { DuckDBDateValue } from '@duckdb/node-api';
 import avro from 'avsc';
 import { dump } from '../../datasets/emails/generate';
 import { Package } from '../../main/formats/xlsx/package';
@@ -11,7 +11,15 @@ import { SHEET_PART } from '../../main/formats/xlsx/xlsx-parts';
 import { ROOT } from '../../scripts/electron-runtime';
 import { inputFile, scratchFolder } from '../inputs';
 import { sideBySide, timed, type Finding } from '../measure';
-import { byEngine, byHand, command, runArguments, scriptByHand, withNewEngine } from '../runners';
+import {
+  byEngine,
+  byHand,
+  command,
+  onDisk,
+  runArguments,
+  scriptByHand,
+  withNewEngine,
+} from '../runners';
 
 const ROUNDS = 3;
 
@@ -19,16 +27,6 @@ const orders = (rows: number, price = 'hash(range, 2) % 100000 / 100'): string =
   SELECT range AS id, 'customer ' || hash(range) % 50000 AS customer, ${price} AS price,
     DATE '2020-01-01' + CAST(hash(range, 3) % 1500 AS INTEGER) AS day, hash(range, 4) % 2 = 0 AS paid
   FROM range(${Math.ceil(rows)})`;
-
-/** The time of some work on a new database file, as a workspace has. */
-async function onDisk(work: (connection: DuckDBConnection) => Promise<unknown>): Promise<number> {
-  const instance = await DuckDBInstance.create(path.join(scratchFolder(), 'by-hand.duckdb'));
-  const connection = await instance.connect();
-  const time = await timed(() => work(connection));
-  connection.closeSync();
-  instance.closeSync();
-  return time;
-}
 
 const imported = (file: string): Promise<number> =>
   withNewEngine((engine) =>
@@ -49,15 +47,59 @@ const exported = (query: string, file: string): Promise<number> =>
     return time;
   });
 
-async function importBeside(name: string, query: string, extension: string): Promise<Finding> {
-  const file = path.join(scratchFolder(), `orders.${extension}`);
-  await byHand(`COPY (${query}) TO '${file}'`);
+async function importedBeside(name: string, file: string, from = `'${file}'`): Promise<Finding> {
   const times = await sideBySide(
     () => imported(file),
-    () => onDisk((connection) => connection.run(`CREATE TABLE t AS FROM '${file}'`)),
+    () => onDisk((connection) => connection.run(`CREATE TABLE t AS FROM ${from}`)),
     ROUNDS,
   );
   return { name, target: { ratio: 1.75 }, ...times };
+}
+
+async function importBeside(name: string, query: string, extension: string): Promise<Finding> {
+  const file = path.join(scratchFolder(), `orders.${extension}`);
+  await byHand(`COPY (${query}) TO '${file}'`);
+  return importedBeside(name, file);
+}
+
+/** Files as other programs save them. By hand, DuckDB is told how each is spelled. */
+async function* asSaved(rows: number): AsyncIterable<Finding> {
+  const spellings = [
+    [
+      'decimal commas and dotted dates',
+      `replace(price::VARCHAR, '.', ',') AS price, strftime(day, '%d.%m.%Y') AS day`,
+      `delim ';'`,
+      `delim = ';', decimal_separator = ',', dateformat = '%d.%m.%Y'`,
+    ],
+    [
+      'American dates in order',
+      `strftime(DATE '2020-01-01' + (id // 2000)::INTEGER, '%-m/%-d/%Y') AS day`,
+      `delim ','`,
+      `dateformat = '%m/%d/%Y'`,
+    ],
+    [
+      'NA for missing prices',
+      'if(id % 20 > 0, price, NULL) AS price',
+      `null 'NA'`,
+      `nullstr = 'NA'`,
+    ],
+  ];
+  for (const [name, cells, writing, reading] of spellings) {
+    const file = path.join(scratchFolder(), 'orders.csv');
+    await byHand(
+      `COPY (SELECT * REPLACE (${cells}) FROM (${orders(rows)})) TO '${file}' (${writing})`,
+    );
+    yield await importedBeside(
+      `Import CSV, 3M rows with ${name}`,
+      file,
+      `read_csv('${file}', ${reading})`,
+    );
+  }
+  const folder = path.join(scratchFolder(), 'days');
+  await byHand(
+    `COPY (SELECT *, id % 1000 AS part FROM (${orders(rows)}) ORDER BY part) TO '${folder}' (FORMAT csv, PARTITION_BY part)`,
+  );
+  yield await importedBeside('Import CSV, 3M rows in 1,000 files', path.join(folder, '*', '*.csv'));
 }
 
 async function domains(count: number): Promise<Finding> {
@@ -182,6 +224,7 @@ export async function* suite(scale: number): AsyncIterable<Finding> {
   const computed = orders(rows, 'hash(range, 2) % 100000 / 7');
   yield await importBeside('Import CSV, 3M rows', orders(rows), 'csv');
   yield await importBeside('Import CSV, 3M rows with 17-digit doubles', computed, 'csv');
+  yield* asSaved(rows);
   yield await importBeside('Import JSON Lines, 3M rows', orders(rows), 'jsonl');
   yield await importBeside('Import JSON Lines, 3M rows with 17-digit doubles', computed, 'jsonl');
   yield await importBeside('Import Parquet, 3M rows', orders(rows), 'parquet');

@@ -18,6 +18,32 @@ const SAME_ROW =
 
 /** Each query gives the operator's rows in the operator's order. `t` stands for the named table. */
 const CASES: [type: string, table: string, settings: object, sql: string][] = [
+  ['select-columns', 'sales', { columns: ['city', 'price'] }, 'SELECT city, price FROM t'],
+  [
+    'filter-rows',
+    'sales',
+    { conditions: [{ column: 'price', test: 'greater', value: '500' }] },
+    'FROM t WHERE price > 500',
+  ],
+  [
+    'generate-columns',
+    'sales',
+    { columns: [{ name: 'gross', expression: 'price * 1.2' }] },
+    'SELECT *, price * 1.2 FROM t',
+  ],
+  [
+    'sort',
+    'sales',
+    { keys: [{ column: 'price' }] },
+    `SELECT * EXCLUDE n FROM ${NUMBERED} ORDER BY price, n`,
+  ],
+  [
+    'aggregate',
+    'sales',
+    { groupBy: ['city', 'kind'], summaries: [{ function: 'sum', column: 'price' }] },
+    'SELECT city, kind, sum(price) FROM t GROUP BY ALL ORDER BY ALL',
+  ],
+  ['join', 'sales', { keys: [{ left: 'id', right: 'id' }] }, 'FROM t l JOIN t r USING (id)'],
   [
     'rename',
     'sales',
@@ -138,6 +164,7 @@ const CASES: [type: string, table: string, settings: object, sql: string][] = [
 
 const PORTS: Record<string, string[]> = {
   append: ['in1', 'in2'],
+  join: ['left', 'right'],
   intersect: ['left', 'right'],
   except: ['left', 'right'],
 };
