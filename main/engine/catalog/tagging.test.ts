@@ -241,6 +241,16 @@ test.each([
   expect(await tagged()).toEqual(places);
 });
 
+test.each([
+  ['SET p.seen = true', ['graph.Person.email']],
+  ['CREATE (:Address {text: p.email})', ['graph', 'graph.Person.email']],
+])('the graph’s tags after %s', async (change, places) => {
+  const text = `CREATE (:Person {email: 'x'}); MATCH (p:Person) ${change}`;
+  await sluice.engine.call('cypher.run', { console: 'c', text, remember: false });
+  await tag('graph.Person.email');
+  expect([await tagged(), await found('is:stale')]).toEqual([places, []]);
+});
+
 test('mail is foreseen and audited, also from a process that another runs', async () => {
   await sluice.sql(CHAIN);
   await tag('a.email');

@@ -16,6 +16,7 @@ import { counted } from '../../../operators/core/wording';
 import { schemaPicture } from '../../contract/graph';
 import { decodeText } from '../../formats/text-file';
 import type { Statement } from '../../languages/cypher/ast';
+import { copiesProperties } from '../../languages/cypher/copies';
 import { PROCEDURES, SCHEMA_PROCEDURE } from '../../languages/cypher/functions/procedures';
 import { parseStatement } from '../../languages/cypher/parse/parser';
 import { prepare, type Rows } from '../../languages/cypher/statement';
@@ -186,7 +187,12 @@ function run(request: CypherRequest): CypherAnswer {
       : asksForSchema(statement)
         ? schemaPicture(summarise(graph))
         : pictureOf(graph, rows),
-    reads: Array.from(files, (name): Dataset => ({ kind: 'file', name })),
+    reads: [
+      ...Array.from(files, (name): Dataset => ({ kind: 'file', name })),
+      ...(pending && copiesProperties(statement)
+        ? [{ kind: 'graph', name: 'graph' } as const]
+        : []),
+    ],
     wrote: pending !== undefined,
     counts: transaction.counts,
   };
