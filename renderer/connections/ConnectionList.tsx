@@ -1,3 +1,5 @@
+import { queryConnection } from '../sql/open-console';
+import { ColumnList } from '../ui/ColumnList';
 import './connections.css';
 import { Braces, ChevronDown, ChevronRight, Ellipsis, Eye, Server, Table2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -14,7 +16,6 @@ import { below, showMenu } from '../ui/menus';
 import { attempt } from '../ui/overlay-store';
 import { ProblemView } from '../ui/ProblemView';
 import { Section } from '../ui/Section';
-import { TypeMark } from '../ui/TypeMark';
 import * as connections from './connections';
 
 const { useConnections } = connections;
@@ -44,9 +45,7 @@ function TableItem({ connection, table }: { connection: Connection; table: Table
             type: 'read-database',
             settings: { connection: connection.name, table: name },
           })}
-          onClick={() =>
-            attempt(() => connections.queryConnection(connection.name, query, table.name))
-          }
+          onClick={() => attempt(() => queryConnection(connection.name, query, table.name))}
         >
           <Icon className="soft" />
           <span className="clip">{name}</span>
@@ -58,16 +57,7 @@ function TableItem({ connection, table }: { connection: Connection; table: Table
           onClick={() => attempt(toggle)}
         />
       </div>
-      {isOpen && (
-        <ul className="table-columns">
-          {table.columns?.map((column) => (
-            <li key={column.name} className="row" title={column.declared}>
-              <TypeMark type={column.type} />
-              <span className="clip">{column.name}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      {isOpen && <ColumnList columns={table.columns} />}
     </li>
   );
 }
@@ -134,7 +124,7 @@ function ConnectionItem({ connection }: { connection: Connection }): ReactNode {
   const uses = [
     kind === 'mongodb'
       ? { label: 'Open the Shell', run: () => openShell(name) }
-      : { label: 'New Query', run: () => connections.queryConnection(name) },
+      : { label: 'New Query', run: () => queryConnection(name) },
     { label: 'Refresh', run: () => connections.listTables(name) },
   ];
   const changes = [

@@ -8,7 +8,6 @@ import { dottedName, type Connection, type RemoteName } from '../../operators/co
 import { isCancelled, problemOf, SluiceError, type Problem } from '../../operators/core/problem';
 import { quoted } from '../../operators/core/wording';
 import { call, type CallOptions } from '../engine/client';
-import { useLayout } from '../shell/layout';
 import { confirm } from '../ui/dialogs';
 import { withSignIn } from './sign-in';
 
@@ -96,15 +95,6 @@ export async function runOnConnection(
   );
   if (mayHaveChanged && listingOf(input.connection)) void listTables(input.connection);
   return report;
-}
-
-/** Opens a console on a connection, and runs `text` in it. */
-export async function queryConnection(name: string, text = '', title = name): Promise<void> {
-  const consoles = await import('../sql/consoles');
-  await consoles.restoreConsoles();
-  consoles.addConsole(text, title, consoles.CONNECTION + name);
-  useLayout.setState({ panel: 'sql' });
-  await consoles.runConsole();
 }
 
 /** Opens the form for a connection, or for a new one. Gives the name that was saved. */

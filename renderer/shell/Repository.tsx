@@ -18,12 +18,12 @@ import { saveHandOut } from '../hand-outs/hand-out-commands';
 import { NotebookList } from '../notebook/NotebookList';
 import { SqliteList } from '../sqlite/SqliteList';
 import { IconButton } from '../ui/Button';
+import { ColumnList } from '../ui/ColumnList';
 import { CommandButton } from '../ui/CommandButton';
 import { draggable } from '../ui/dragging';
 import { showMenu } from '../ui/menus';
 import { attempt } from '../ui/overlay-store';
 import { Section } from '../ui/Section';
-import { TypeMark } from '../ui/TypeMark';
 import { openTab, tabId, useLayout } from './layout';
 import { dropTable } from './table-actions';
 
@@ -94,16 +94,7 @@ function TableItem({ table: { name, isView, columns, rows } }: { table: TableInf
           onClick={() => setOpen(!isOpen)}
         />
       </div>
-      {isOpen && (
-        <ul className="table-columns">
-          {columns.map((column) => (
-            <li key={column.name} className="row" title={column.type}>
-              <TypeMark type={column.type} />
-              <span className="clip">{column.name}</span>
-            </li>
-          ))}
-        </ul>
-      )}
+      {isOpen && <ColumnList columns={columns} />}
     </li>
   );
 }

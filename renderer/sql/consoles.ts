@@ -11,6 +11,7 @@ import { runOnConnection } from '../connections/connections';
 import { remembered } from '../engine/autosave';
 import { askBeforeScript } from '../catalog/ask-first';
 import { call, onAnnouncement, releaseAll, type CallOptions } from '../engine/client';
+import { useLayout } from '../shell/layout';
 import { toast } from '../ui/overlay-store';
 
 const savedSchema = z.object({
@@ -80,6 +81,13 @@ export function addConsole(text = '', wanted = 'Query', dialect?: string): void 
   };
   useConsoles.setState({ tabs: [...tabs, tab] });
   activate(tab.id);
+}
+
+/** Adds a console, and opens the panel on it. */
+export async function showConsole(text: string, title: string, dialect: string): Promise<void> {
+  await restoreConsoles();
+  addConsole(text, title, dialect);
+  useLayout.setState({ panel: 'sql' });
 }
 
 export function changeConsole(id: string, change: Partial<ConsoleTab>): void {

@@ -4,12 +4,13 @@ import { baseName } from '../../operators/core/file-names';
 import { identifier } from '../../operators/core/sql';
 import { addAfterSelection } from '../canvas/model/actions';
 import { desktop } from '../engine/client';
+import { querySqliteFile } from '../sql/open-console';
 import { IconButton } from '../ui/Button';
 import { draggable } from '../ui/dragging';
 import { showMenu } from '../ui/menus';
 import { attempt } from '../ui/overlay-store';
 import { Section } from '../ui/Section';
-import { linkSqliteFile, querySqliteFile, refreshSqliteFile, useSqliteFiles } from './sqlite-files';
+import { linkSqliteFile, refreshSqliteFile, useSqliteFiles } from './sqlite-files';
 
 function SqliteItem({ file }: { file: string }): ReactNode {
   const listing = useSqliteFiles(({ tables }) => tables[file]);

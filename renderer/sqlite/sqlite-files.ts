@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { create } from 'zustand';
 import type { TableInfo } from '../../main/contract/tables';
-import { baseName } from '../../operators/core/file-names';
 import { problemOf, type Problem } from '../../operators/core/problem';
 import { remembered } from '../engine/autosave';
 import { call } from '../engine/client';
 import { useWorkspace } from '../engine/workspace-data';
-import { useLayout } from '../shell/layout';
 
 interface SqliteFiles {
   /** The files that the repository shows. They stay where they are. */
@@ -22,15 +20,6 @@ export async function refreshSqliteFile(file: string): Promise<void> {
     problem: problemOf(error),
   }));
   useSqliteFiles.setState(({ tables }) => ({ tables: { ...tables, [file]: listing } }));
-}
-
-/** Opens a console on a SQLite file, and runs `text` in it. */
-export async function querySqliteFile(file: string, text = ''): Promise<void> {
-  const consoles = await import('../sql/consoles');
-  await consoles.restoreConsoles();
-  consoles.addConsole(text, baseName(file), consoles.SQLITE + file);
-  useLayout.setState({ panel: 'sql' });
-  await consoles.runConsole();
 }
 
 export async function linkSqliteFile(chosen: string): Promise<void> {

@@ -3,18 +3,15 @@ import { isCancelled, notice, problemOf, SluiceError } from '../../operators/cor
 import { editConnection } from '../connections/connections';
 import { withSignIn } from '../connections/sign-in';
 import { call } from '../engine/client';
-import { openTab, useLayout } from '../shell/layout';
-import { addConsole, restoreConsoles } from '../sql/consoles';
+import { openTab } from '../shell/layout';
+import { showConsole } from '../sql/consoles';
 import { askName } from '../ui/dialogs';
 import { showOverlay, toast } from '../ui/overlay-store';
 import { localName, NEW_PLAN, type TransferPlan } from './transfer-plan';
 import { TransferDialog, type Ending } from './TransferDialog';
 
-async function openConsole(words: string[], title: string): Promise<void> {
-  await restoreConsoles();
-  addConsole(commandText(words), title, 'sqoop');
-  useLayout.setState({ panel: 'sql' });
-}
+const openConsole = (words: string[], title: string): Promise<void> =>
+  showConsole(commandText(words), title, 'sqoop');
 
 /** Gives the plan to go on with, unless the dialog is done. */
 async function follow(ending: Ending): Promise<TransferPlan | undefined> {
