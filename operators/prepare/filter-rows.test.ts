@@ -35,3 +35,16 @@ test.each([
   );
   expect(kept.map(([id]) => id)).toEqual(ids);
 });
+
+test('a long list of values keeps the order of many rows', async () => {
+  await sluice.sql('CREATE TABLE many AS FROM range(2000000) t(i)');
+  await sluice.run(
+    chain(
+      ['retrieve', { table: 'many' }],
+      ['filter-rows', { match: 'expression', expression: 'i % 20 IN (1, 3, 5, 7, 9, 11, 13, 17)' }],
+      ['store', { table: 'kept' }],
+    ),
+  );
+  const descents = 'SELECT count(*) FROM (FROM kept QUALIFY i < lag(i) OVER (ORDER BY rowid))';
+  expect(await sluice.sql(descents)).toEqual([[0]]);
+});

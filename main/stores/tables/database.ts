@@ -69,6 +69,8 @@ export class Database {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: spillTo,
+      // It turns `IN (1, 2, 3, 4, 5, 6)` into a join, which loses the order of rows.
+      disabled_optimizers: 'in_clause',
       ...(options.memoryLimit && { memory_limit: options.memoryLimit }),
     }).catch((error: unknown) => {
       throw explainOpenFailure(error, folder);
