@@ -95,6 +95,19 @@ async function* asSaved(rows: number): AsyncIterable<Finding> {
       `read_csv('${file}', ${reading})`,
     );
   }
+  const survey = path.join(scratchFolder(), 'survey.csv');
+  const answers = Array.from(
+    { length: 500 },
+    (_, at) => `nullif(hash(range, ${at}) % 50, 0) AS q${at}`,
+  );
+  await byHand(
+    `COPY (SELECT ${answers.join()} FROM range(${rows / 150})) TO '${survey}' (null 'NA')`,
+  );
+  yield await importedBeside(
+    'Import CSV, 20,000 rows of 500 columns with NA',
+    survey,
+    `read_csv('${survey}', nullstr = 'NA')`,
+  );
   const folder = path.join(scratchFolder(), 'days');
   await byHand(
     `COPY (SELECT *, id % 1000 AS part FROM (${orders(rows)}) ORDER BY part) TO '${folder}' (FORMAT csv, PARTITION_BY part)`,

@@ -16,9 +16,12 @@ export const asColumn = ({ name, reading }: TypedColumn): Column => ({
   type: reading?.type ?? 'VARCHAR',
 });
 
-const MARKS = MISSING_MARKS.map(literal).join(', ');
+// DuckDB makes a join of each IN list, and the time of those grows as the square of the columns.
+const MARKS = `(?:${MISSING_MARKS.map(escapeRegExp).join('|')})`;
+const holds = (index: number, pattern: string): string =>
+  `regexp_full_match(${cell(index)}, ${literal(pattern)})`;
 const trimmed = (index: number): string => `trim(${cell(index)}, ' ')`;
-const hasValue = (index: number): string => `${trimmed(index)} NOT IN ('', ${MARKS})`;
+const hasValue = (index: number): string => `NOT ${holds(index, ` *${MARKS}? *`)}`;
 
 /** Lets a cell in the plain spelling, as most are, pass by the slow SQL of the general case. */
 function plainly(
@@ -30,7 +33,7 @@ function plainly(
 ): string {
   if (!plain) return general;
   const value = (plain.convert ?? castTo(type))(cell(index));
-  return `if(regexp_full_match(${cell(index)}, ${literal(plain.pattern)}), ${quick(value)}, ${general})`;
+  return `if(${holds(index, plain.pattern)}, ${quick(value)}, ${general})`;
 }
 
 function misfits(reading: Reading, plain: Plain | undefined, index: number): string {
@@ -119,21 +122,20 @@ export async function missingMarkNotices(
   table: string,
   columns: readonly TypedColumn[],
 ): Promise<Problem[]> {
-  const mark = literal(` *(?:${MISSING_MARKS.map(escapeRegExp).join('|')}) *`);
-  const counts = columns.flatMap(({ reading }, index) =>
-    reading
-      ? `histogram(if(regexp_full_match(${cell(index)}, ${mark}), ${trimmed(index)}, NULL)) AS "${index}"`
-      : [],
-  );
-  if (counts.length === 0) return [];
-  type Found = Record<string, { key: string; value: number }[] | null>;
-  const [found = {}] = await session.rows<Found>(`SELECT ${counts.join(', ')} FROM ${table}`);
-  return Object.entries(found).flatMap(([index, marks]) =>
-    (marks ?? []).map(({ key, value }) =>
-      notice(
-        'missing-marks',
-        `${quoted(columns[Number(index)]?.name ?? '')}: ${counted(value, 'cell')} with ${quoted(key)} read as missing.`,
-      ),
-    ),
-  );
+  const notices: Problem[] = [];
+  // One query for hundreds of columns would take DuckDB far longer to plan than these to run.
+  for (const [index, { name, reading }] of columns.entries()) {
+    if (!reading) continue;
+    const marks = await session.rows<{ mark: string; count: number }>(`
+      SELECT ${trimmed(index)} AS mark, count(*) AS count FROM ${table}
+      WHERE ${holds(index, ` *${MARKS} *`)} GROUP BY 1 ORDER BY 1`);
+    for (const { mark, count } of marks)
+      notices.push(
+        notice(
+          'missing-marks',
+          `${quoted(name)}: ${counted(count, 'cell')} with ${quoted(mark)} read as missing.`,
+        ),
+      );
+  }
+  return notices;
 }
