@@ -257,3 +257,11 @@ describe('what cannot be read', () => {
     );
   });
 });
+
+test.each([
+  ['"day","sum, EUR"\n"2023-07-01","1.5"\n', ['DATE', 'DOUBLE']],
+  ['"day","sum, EUR"\n"2023-07-01",1.5\n', ['DATE', 'DOUBLE']],
+  ['"","day"\n"1","2023-07-01"\n', ['BIGINT', 'DATE']],
+])('a header that is all in quotes marks nothing as text: %j', async (text, types) => {
+  expect((await sluice.read(text)).types).toEqual(types);
+});

@@ -33,7 +33,10 @@ export function quotedAsText(
     rows,
   ).rows.slice(headerRow);
   const isQuoted = (cell = ''): boolean => cell.startsWith(MARK);
-  if (header.every(isQuoted)) return undefined;
+  // A name that is empty, or needs its quotes, does not show that the program can do without them.
+  const isBare = (name: string): boolean =>
+    !isQuoted(name) && new RegExp(`^[^"\\r\\n${separator}]+$`).test(name);
+  if (header.some(isQuoted) && !header.some(isBare)) return undefined;
   const data = body.filter((row) => !isBlank(row));
   const signs: number[] = [];
   for (const [column, name] of header.entries()) {
