@@ -16,7 +16,8 @@ export function withoutMistypedPasswords(text: string, hidden: string): string {
     if (ends || (isCommand && word.endsWith(';'))) start = '';
     else if (!isCommand && start.length < 40) start += `${word} `;
     if (ends || !isCommand || /^-(pas+w\w*|pass|pwd)(-file)?(=|$)/i.test(word)) return word;
-    if (/^-[pP]./.test(word)) return word.slice(0, 2) + hidden;
-    return follows && !/^[-–—−<>#]|^\d>/.test(word) ? hidden : word;
+    const [bare, end] = word.endsWith(';') ? [word.slice(0, -1), ';'] : [word, ''];
+    if (/^-[pP]./.test(bare)) return bare.slice(0, 2) + hidden + end;
+    return follows && !/^[-–—−<>#]|^\d>/.test(word) ? hidden + end : word;
   });
 }

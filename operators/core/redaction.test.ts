@@ -9,6 +9,7 @@ test.each([
   "db.auth('ann', 's3cret')",
   'sqoop eval –password s3cret --query x',
   'sqoop eval --username ann -ps3cret --query x',
+  'sqoop job --exec nightly -ps3cret; hadoop fs -ls',
 ])('%s', (statement) => {
   const kept = withoutPasswords(statement);
   expect(kept).not.toMatch(/s3|cret/);
@@ -21,6 +22,8 @@ test.each([
   "db.people.insertOne({ pwd: 'x' })",
   'sqoop eval --password-file secret.txt',
   'SELECT 1 --password column comes later',
+  'sqoop job --exec nightly -P; hadoop fs -ls',
+  "-- A truck is identified by 'truckid'.",
 ])('%s is left alone', (statement) => {
   expect([withoutPasswords(statement), hasMaskedPassword(statement)]).toEqual([statement, false]);
 });

@@ -6,10 +6,12 @@ export const STRING = String.raw`(?:'(?:[^'\\]|\\[^]|'')*'?|"(?:[^"\\]|\\[^])*"?
 export const MASK = '********';
 const HIDDEN = `'${MASK}'`;
 
+const IN_A_SENTENCE = String.raw`(?:\b(?:is|are|was|were|be|been|uniquely)|,)\s{1,9}identified`;
+
 /** Each ends where a password starts. `password = '...'` is left alone: that compares a column. */
 const OPENINGS = [
   String.raw`\b(?:CREATE|ALTER)\s+(?:USER|ROLE|GROUP|SERVER)\b[^;]{0,500}?\bPASSWORD\s+E?`,
-  String.raw`\bIDENTIFIED\s+(?:WITH\s+\S+\s+)?BY\s*(?:PASSWORD\s*)?`,
+  String.raw`\bIDENTIFIED(?<!${IN_A_SENTENCE})\s+(?:WITH\s+\S+\s+)?BY\s*(?:PASSWORD\s*)?`,
   String.raw`\bSET\s+PASSWORD\b[^;=]{0,200}=\s*`,
   String.raw`\bPASSWORD\s*\(\s*`,
   String.raw`\b(?:create|update)User\b[^;]{0,500}?\bpwd["']?\s*:\s*`,
