@@ -17,7 +17,8 @@ export type Syntax = 'query' | 'shell' | 'program' | 'settings';
 const NAME = String.raw`(?:password|passwd|_pwd|_pass|secret|(?:secret|api|access)_?key|(?:access|auth|api)_?token)`;
 export const SECRET_NAME = new RegExp(`(?:${NAME}|^pwd)$`, 'i');
 const ASSIGNED = String.raw`${STRING}|[^\s;&'"]+`;
-const REST_OF_COMMAND = String.raw`\b(?:.|\\\r?\n){0,500}?\s`;
+/** It stops where another program follows, whose `-p` means something else. */
+const REST_OF_COMMAND = String.raw`\b(?:'[^'\n]*'|"[^"\n]*"|\\\r?\n|[;|&](?!\s)|[^;|&'"\n]){0,500}?\s`;
 
 const place = (opening: string, value: string, flags = 'gi'): RegExp =>
   new RegExp(`(${opening})(?:${value})`, flags);
@@ -32,7 +33,7 @@ const ANYWHERE = [
     String.raw`\b(?:PASSWORD|SECRET|\w*TOKEN)\s+(?=')(?<=\bCREATE\s[\w\s]{0,40}SECRET\b[^;]{0,1000})`,
     STRING,
   ),
-  place(String.raw`\b(?:mysql|mariadb)\w*${REST_OF_COMMAND}-p`, WORD, 'g'),
+  place(String.raw`\b(?:mysql|mariadb)[a-z]*${REST_OF_COMMAND}-p`, WORD, 'g'),
   place(
     String.raw`\b(?:mongo(?:sh|import|export|dump|restore)?|beeline|cypher-shell|cqlsh|sshpass)${REST_OF_COMMAND}-p +(?!-)`,
     WORD,
@@ -48,14 +49,16 @@ const PLACES: Record<Syntax, RegExp[]> = {
     ...ANYWHERE,
     place(String.raw`(?:${NAME}|(?<![a-z])(?:pwd?|pass))(?:=| = (?=['"]))`, ASSIGNED),
   ],
-  program: [...ANYWHERE, place(String.raw`${NAME}\s*(?:=|<-)\s*`, STRING)],
+  // In `"password=" + word`, the quote ends a text.
+  program: [...ANYWHERE, place(String.raw`${NAME}\s*(?:=|<-)\s*(?!['"] ?[+,] )`, STRING)],
   settings: [...ANYWHERE, place(String.raw`${NAME}['"]?[ \t]*[=:][ \t]*`, String.raw`\S.*`)],
 };
 
 /** What names a password that is kept elsewhere: an input, or a variable in braces or capitals. */
-const REFERENCE = /^(['"]?)(?:%\{\w+\}|\$?\{\w+\}|\$[A-Z_][A-Z_\d]*|%[A-Z_]+%)\1$/;
+const REFERENCE = /^(['"]?)(?:%\{\w+\}|\$?\{[\w.]+\}|%s|\$[A-Z_][A-Z_\d]*|%[A-Z_]+%)\1$/;
 const SHELL_REFERENCE = /^"?(?:\$\{?(\w+)\}?"?$|\$\(|`)/;
-const SAYS_NOTHING = /^['"]?\**['"]?$/;
+/** A mask, a pattern that looks for passwords, a switch, or the start of a count. */
+const SAYS_NOTHING = /^(?:['"]?[*%]*['"]?|\[\^|true|false|yes|no|null|0)$/i;
 
 export function withoutTypedPasswords(text: string, syntax: Syntax): string {
   const variables = new Set<string>();

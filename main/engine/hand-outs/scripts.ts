@@ -12,6 +12,10 @@ const SYNTAXES: [RegExp, Syntax][] = [
 ];
 const DATA =
   /\.(csv|tsv|jsonl|ndjson|xlsx|parquet|avro|gz|zip|ttl|nt|rdf|db|sqlite3?|nedb|log|png|jpe?g|pdf)$/i;
+/** The parts that Sqoop, Hive and Spark write have no extension. */
+const PART = /(^|\/)(part-(\w-)?\d{5}|\d{6}_\d)[^/]*$/;
+/** A list of records, or one on each line. */
+const RECORDS = /^\s*(\[\s*\{|\{.*\}\s*\n\s*\{)/;
 /** Any other file may be data, which must not change. It counts as a script if it has one of these. */
 const SIGNS_OF_A_SCRIPT =
   /^#!|\bsqoop[ -](import|export|eval|job|list)|--connect\b|\bjdbc:|\b(mongodb(\+srv)?|postgres(ql)?|mysql|neo4j|bolt):\/\/|password<\/name>/;
@@ -40,7 +44,8 @@ export async function scriptIn(
   if (DATA.test(path.extname(name)) || bytes > LARGEST_SCRIPT_BYTES) return undefined;
   const text = await readText(file);
   const known = SYNTAXES.find(([pattern]) => pattern.test(name))?.[1];
-  if (!known && !SIGNS_OF_A_SCRIPT.test(text)) return undefined;
+  if (!known && (PART.test(name) || RECORDS.test(text) || !SIGNS_OF_A_SCRIPT.test(text)))
+    return undefined;
   const syntax = known ?? 'shell';
   return {
     text,

@@ -68,6 +68,18 @@ test('nor does a script that one process names', async () => {
   expect(files['files/load.hql']).toBe("CREATE USER ann IDENTIFIED BY '********'");
 });
 
+test('records in JSON and the parts of a table are data, whatever they mention', async () => {
+  const post = JSON.stringify({ text: 'Try mysql://ann:kept@db/shop, pass=3' });
+  const files = {
+    'files/posts.json': `[\n${post}\n]`,
+    'files/lines.json': `${post}\n${post}\n`,
+    'files/posts/part-m-00000': '1,jdbc:mysql://db/shop?password=kept\n',
+    'files/posts/000000_0': '1,jdbc:mysql://db/shop?password=kept\n',
+  };
+  for (const file of Object.entries(files)) teacher.file(...file);
+  expect((await handOut()).files).toMatchObject(files);
+});
+
 test('a lesson runs without its password', async () => {
   teacher.file('files/shop.db', await sqliteBytes('CREATE TABLE t (n INT)'));
   const lines = [
