@@ -56,7 +56,7 @@ export const filterStopwords = defineOperator({
       word.toLowerCase().replaceAll('’', "'"),
     );
     const spellings = new Set(words.flatMap((word) => [word, word.replaceAll("'", '’')]));
-    // DuckDB would turn a long IN list into a join, which loses the order of the rows.
+    // A pattern tests all the words at once, where an IN list tries them one by one.
     const anyOf = literal([...spellings].map(escapeRegExp).join('|'));
     const stays = (word: string): string =>
       `regexp_full_match(CAST(${word} AS VARCHAR), ${anyOf}, 'i') IS NOT TRUE`;

@@ -16,7 +16,6 @@ export const asColumn = ({ name, reading }: TypedColumn): Column => ({
   type: reading?.type ?? 'VARCHAR',
 });
 
-// DuckDB makes a join of each IN list, and the time of those grows as the square of the columns.
 const MARKS = `(?:${MISSING_MARKS.map(escapeRegExp).join('|')})`;
 const holds = (index: number, pattern: string): string =>
   `regexp_full_match(${cell(index)}, ${literal(pattern)})`;
