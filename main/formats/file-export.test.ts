@@ -147,6 +147,14 @@ test.each([
   expect([types, rows]).toEqual([['BIGINT', 'TIMESTAMP'], [[1, '2023-07-01 09:00:00']]]);
 });
 
+test('CSV marks a row without values in a column that will not come back as text', async () => {
+  const file = await exported(`FROM (VALUES (NULL::INT, 1.5), (NULL, NULL)) v(n, x)`, 't.csv');
+  expect((await imported(file)).rows).toEqual([
+    [null, 1.5],
+    [null, null],
+  ]);
+});
+
 test('CSV guards what a spreadsheet would run, and nothing else', async () => {
   const sql = `SELECT unnest(['=1+1', '@SUM(A1)', '-5', '@ann hi!', '''=x']) AS "=h"`;
   expect(readFileSync(await exported(sql, 't.csv'), 'utf8')).toBe(

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { familyOf, namesOf } from '../../../operators/core/columns';
+import { familyOf, namesOf, type Column } from '../../../operators/core/columns';
 import { notice } from '../../../operators/core/problem';
 import { aliased, identifier, identifiers, literal } from '../../../operators/core/sql';
 import { counted } from '../../../operators/core/wording';
@@ -29,6 +29,13 @@ async function lookalikes({ session, from, columns }: Writing): Promise<Map<stri
   );
 }
 
+/** The first column that an import will not take for text, as it does one without values. */
+async function markerColumn(writing: Writing): Promise<Column | undefined> {
+  for (const column of writing.columns.filter(({ type }) => TYPED.test(familyOf(type))))
+    if (await countWhere(writing, `${identifier(column.name)} IS NOT NULL`)) return column;
+  return undefined;
+}
+
 /** Missing values are written as nothing, and empty text as `""`. */
 export const writeCsv: Writer = async (writing) => {
   const { session, from, columns, file, options } = writing;
@@ -44,7 +51,7 @@ export const writeCsv: Writer = async (writing) => {
   const isEmpty = columns.map(({ name }) => `${identifier(name)} IS NULL`).join(' AND ');
   const empties = await countWhere(writing, 'COLUMNS(*) IS NULL');
   // In a column that is not text, `""` is missing too, and tells the row from a blank one.
-  const marker = empties ? columns.find(({ type }) => TYPED.test(familyOf(type))) : undefined;
+  const marker = empties ? await markerColumn(writing) : undefined;
   const items: string[] = [];
   for (const column of columns) {
     const [name, text] = [identifier(column.name), cellTextSql(column)];
