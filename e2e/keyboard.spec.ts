@@ -1,5 +1,7 @@
 import type { Locator } from '@playwright/test';
 import type { Core } from 'cytoscape';
+import { catalogue } from '../operators/catalogue';
+import { exampleProcess } from '../operators/core/example';
 import { chain, query } from '../testing/processes';
 import { canvasOf } from './support/canvas';
 import { expect, test, type Studio } from './support/studio';
@@ -200,4 +202,31 @@ test('every panel is worked with the keyboard alone, and the focus always shows'
     await keyboard.press('ArrowRight');
     await expect(page.getByRole('list', { name: 'Schema' })).toContainText('odd');
   });
+});
+
+test('an operator’s second output becomes a result', async ({ studio }) => {
+  studio.addProcess('Unmatched', exampleProcess(catalogue.get('join')!));
+  await studio.launch();
+  const { page } = studio;
+  const canvas = canvasOf(studio);
+  const press = async (target: Locator) => {
+    await reach(studio, target);
+    await page.keyboard.press('Enter');
+  };
+  await press(studio.entry('Unmatched'));
+  await reach(studio, page.locator('.react-flow'), 'F6');
+  await press(canvas.node('Join'));
+  await expect(canvas.settings().getByLabel('Operator name')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await press(canvas.settings().getByText('Results', { exact: true }));
+  await press(page.getByRole('button', { name: /^Source of out2/ }));
+  await studio.choose('left only');
+  await expect(page.getByRole('button', { name: 'Source of out3 Not wired' })).toBeVisible();
+  await page.keyboard.press('F5');
+  await studio.expectRows([['2', 'Lima', 'desk', '120', 'Peru']]);
+  await reach(studio, studio.tab(/^Result: Join$/), 'Shift+Tab');
+  await page.keyboard.press('ArrowRight');
+  await expect(studio.tab('Result: Join · left only')).toBeFocused();
+  await studio.expectRows([['4', 'Pune', 'pen', '6']]);
+  await studio.screenshot('result-wires');
 });

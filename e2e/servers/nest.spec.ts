@@ -58,7 +58,7 @@ test('a Nest on Spark retrieves a table, and says what it cannot run', async ({ 
   ];
   await studio.expectRows(rows);
   await canvas.port('Nest: output out1').click();
-  await expect(studio.tab('Nest · out1')).toHaveAttribute('aria-selected', 'true');
+  await expect(studio.tab(/^Nest · out1/)).toHaveAttribute('aria-selected', 'true');
   await studio.expectRows(rows);
 
   await canvas.node('Nest').dblclick();

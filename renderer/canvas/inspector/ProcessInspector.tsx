@@ -7,6 +7,7 @@ import { Prose } from '../../ui/Prose';
 import { useDocument } from '../document-context';
 import { edit } from '../model/documents';
 import { FileField } from './FileField';
+import { InputWires } from './InputWires';
 
 function ParameterFields({
   parameter: { name, type, value },
@@ -75,6 +76,7 @@ function addParameter(): void {
 
 export function ProcessInspector(): ReactNode {
   const { description, parameters } = useDocument(({ process }) => process);
+  const isInNest = useDocument(({ view }) => view.trail.length > 0);
   return (
     <>
       <header className="toolbar">
@@ -109,6 +111,12 @@ export function ProcessInspector(): ReactNode {
             ]}
           />
         </div>
+        <details>
+          <summary>{isInNest ? 'Outputs of this Nest' : 'Results'}</summary>
+          <div className="item-fields">
+            <InputWires />
+          </div>
+        </details>
       </div>
     </>
   );

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { catalogue } from '../../../operators/catalogue';
 import { splitPort } from '../../../operators/core/ports';
 import type { Problem } from '../../../operators/core/problem';
+import type { Process } from '../../../operators/core/process';
 import { titleOf } from '../../../operators/core/wiring';
 import { call } from '../../engine/client';
 import { useHandle } from '../../engine/use-handle';
@@ -23,6 +24,14 @@ import { problemsOf, updateRun, type OutputTab, type Run } from '../model/runs';
 import { portView } from './port-view';
 
 const PREVIEW_DELAY_MS = 100;
+
+/** An operator's title, with the label of a port unless that is its main output. */
+function withPort(title: string, process: Process, key: string): string {
+  const { operator, port } = splitPort(key);
+  if (port === 'out') return title;
+  const outputs = catalogue.get(findOperator(process, operator)?.type ?? '')?.outputs;
+  return `${title} · ${outputs?.find(({ id }) => id === port)?.label ?? port}`;
+}
 
 /** A problem with a link to its operator and, unless it is history, its quick fixes. */
 function PlacedProblem({
@@ -126,8 +135,8 @@ export function Output({ occasion }: { occasion: string }): ReactNode {
     ({ severity, fixes }) => severity !== 'notice' || fixes?.length,
   );
   const hasError = problems.some(({ severity }) => severity === 'error');
-  const { operator: owner, port: portName } = splitPort(view.port?.key ?? '.');
-  const previewed = findOperator(process, owner);
+  const previewKey = view.port?.key ?? '.';
+  const previewed = findOperator(process, splitPort(previewKey).operator);
   const streamResults = useStreamResults(path);
   const live = run.job && streamResults;
   const isChosen = (_: unknown, at: number): boolean => run.tab === `result ${at}`;
@@ -138,14 +147,12 @@ export function Output({ occasion }: { occasion: string }): ReactNode {
     {
       id: 'preview',
       icon: Eye,
-      title: previewed
-        ? `${titleOf(previewed, catalogue)}${portName === 'out' ? '' : ` · ${portName}`}`
-        : 'Preview',
+      title: previewed ? withPort(titleOf(previewed, catalogue), process, previewKey) : 'Preview',
     },
-    ...(live ?? run.results).map(({ label }, at) => ({
+    ...(live ?? run.results).map(({ label, port }, at) => ({
       id: `result ${at}`,
       icon: Table2,
-      title: `${run.pause ? 'Paused' : 'Result'}: ${label}`,
+      title: `${run.pause ? 'Paused' : 'Result'}: ${withPort(label, process, port)}`,
     })),
     {
       id: 'problems',
