@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { CallOptions } from '../engine/client';
+import { Button } from '../ui/Button';
 import { Dialog } from '../ui/dialogs';
 import { showOverlay } from '../ui/overlay-store';
 import { Working } from '../ui/Working';
@@ -13,11 +14,14 @@ export function showProgress<T>(
   work: (options: CallOptions) => Promise<T>,
 ): Promise<T> {
   const job = new AbortController();
-  const useProgress = create(() => 0);
+  const useProgress = create<number | undefined>(() => undefined);
   function Progress(): ReactNode {
     return (
-      <Dialog title={title} onClose={() => job.abort()}>
-        <Working label="Working" progress={useProgress()} onCancel={() => job.abort()} />
+      <Dialog title={title} isBusy onClose={() => job.abort()}>
+        <Working label="Working" progress={useProgress()} />
+        <div className="row actions">
+          <Button onClick={() => job.abort()}>Cancel</Button>
+        </div>
       </Dialog>
     );
   }

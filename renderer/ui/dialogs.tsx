@@ -7,16 +7,22 @@ import { SearchList, type Choice } from './SearchList';
 interface Props {
   title: string;
   size?: 'narrow' | 'wide' | 'bare';
+  /** Closing it stops work, which a stray click beside it must not do. */
+  isBusy?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
-export function Dialog({ title, size = 'narrow', onClose, children }: Props): ReactNode {
+export function Dialog({ title, size = 'narrow', isBusy, onClose, children }: Props): ReactNode {
   return (
     <Kit.Root open onOpenChange={() => onClose()}>
       <Kit.Portal>
         <Kit.Overlay className="backdrop" />
-        <Kit.Content className={`dialog ${size}`} aria-describedby={undefined}>
+        <Kit.Content
+          className={`dialog ${size}`}
+          aria-describedby={undefined}
+          onInteractOutside={(event) => isBusy && event.preventDefault()}
+        >
           <Kit.Title hidden={size === 'bare'}>{title}</Kit.Title>
           {children}
         </Kit.Content>

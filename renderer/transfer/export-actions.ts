@@ -2,13 +2,9 @@ import type { ResultHandle } from '../../main/contract/results';
 import { notice } from '../../operators/core/problem';
 import { counted } from '../../operators/core/wording';
 import { mayRelease } from '../catalog/ask-first';
+import { showProgress } from '../documents/show-progress';
 import { allow, call, desktop } from '../engine/client';
-import { Dialog } from '../ui/dialogs';
-import { showOverlay, toast } from '../ui/overlay-store';
-import { Working } from '../ui/Working';
-
-/** An export that takes less shows no dialog. */
-const PATIENCE_MS = 400;
+import { toast } from '../ui/overlay-store';
 
 export async function exportResult(
   { id, rows }: ResultHandle,
@@ -28,25 +24,10 @@ export async function exportResult(
     ? { file: chosen, ifExists: 'replace' }
     : { file: `${chosen}.${format}` };
   allow('write', [settings.file]);
-  const stop = new AbortController();
-  let hide: (() => void) | undefined;
-  const timer = setTimeout(() => {
-    void showOverlay((close) => {
-      hide = close;
-      return (
-        <Dialog title={`Exporting ${counted(rows, 'row')}`} onClose={() => undefined}>
-          <Working label="Writing" onCancel={() => stop.abort()} />
-        </Dialog>
-      );
-    });
-  }, PATIENCE_MS);
-  try {
-    const messages = (await call('result.export', { id, settings }, { signal: stop.signal })).map(
-      ({ message }) => message,
-    );
-    toast(notice('exported', messages.at(-1) ?? '', { hint: messages.slice(0, -1).join('\n') }));
-  } finally {
-    clearTimeout(timer);
-    hide?.();
-  }
+  // No bar: the engine's progress is full long before a large workbook is written.
+  const notices = await showProgress(`Exporting ${counted(rows, 'row')}`, ({ signal }) =>
+    call('result.export', { id, settings }, { signal }),
+  );
+  const messages = notices.map(({ message }) => message);
+  toast(notice('exported', messages.at(-1) ?? '', { hint: messages.slice(0, -1).join('\n') }));
 }
