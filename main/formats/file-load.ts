@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { byName } from '../../operators/core/name-order';
 import { SluiceError } from '../../operators/core/problem';
 import type { Load, ReadFormat, ReadOptions } from '../../operators/core/services';
 import { formatCount } from '../../operators/core/wording';
 import { openCsv } from './csv/csv-load';
 import { extensionOf } from './extension';
 import { openLines } from './lines/lines-reader';
-import { byName } from './name-order';
 import { openParquet } from './parquet/parquet-reader';
 import { copiedInto, type Reach } from './reach';
 import { loadOf, named, naming, type Inspect, type OpenReader, type Reader } from './reader';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { create } from 'zustand';
 import type { CollectionInfo } from '../../main/contract/documents';
+import { inNameOrder } from '../../operators/core/name-order';
 import { withoutPasswords } from '../../operators/core/redaction';
 import { remembered } from '../engine/autosave';
 import { call } from '../engine/client';
@@ -83,7 +84,7 @@ export function openShell(server: string): void {
 
 export function refreshCollections(): void {
   call('documents.list', {}).then(
-    (collections) => useCollections.setState({ collections }),
+    (collections) => useCollections.setState({ collections: inNameOrder(collections) }),
     () => undefined,
   );
 }

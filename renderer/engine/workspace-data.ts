@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { TableInfo } from '../../main/contract/tables';
 import type { WorkspaceInfo } from '../../main/contract/workspace';
+import { inNameOrder } from '../../operators/core/name-order';
 import { call, onAnnouncement } from './client';
 
 interface WorkspaceData extends WorkspaceInfo {
@@ -30,7 +31,7 @@ export async function refreshProcesses(): Promise<void> {
 }
 
 export async function refreshTables(): Promise<void> {
-  useWorkspace.setState({ tables: await call('table.list', {}) });
+  useWorkspace.setState({ tables: inNameOrder(await call('table.list', {})) });
 }
 
 onAnnouncement(({ kind }) => {

@@ -3,6 +3,7 @@ import { FileText, Folder, FolderOpen, FolderPlus, Upload } from 'lucide-react';
 import { useState, type DragEvent, type ReactNode } from 'react';
 import type { FileEntry } from '../../main/contract/files';
 import { baseName } from '../../operators/core/file-names';
+import { byName } from '../../operators/core/name-order';
 import { addFiles } from '../canvas/model/actions';
 import { call, pathOf } from '../engine/client';
 import { useAnswer } from '../engine/use-answer';
@@ -25,7 +26,10 @@ function useEntries(folder: string | undefined): ReactNode[] {
   const { value = [] } = useAnswer(`${occasion} ${folder}`, async (options) =>
     folder === undefined ? [] : call('files.list', { path: folder }, options),
   );
-  const items = value.slice(0, MOST_SHOWN).map((entry) => <Entry key={entry.path} entry={entry} />);
+  const items = value
+    .toSorted((left, right) => byName(left.path, right.path))
+    .slice(0, MOST_SHOWN)
+    .map((entry) => <Entry key={entry.path} entry={entry} />);
   const rest = (
     <li key="" className="list-item faint">
       {value.length - MOST_SHOWN} more

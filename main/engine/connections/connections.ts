@@ -7,6 +7,7 @@ import {
   type Address,
   type Connection,
 } from '../../../operators/core/connection';
+import { inNameOrder } from '../../../operators/core/name-order';
 import { located, problemOf, SluiceError } from '../../../operators/core/problem';
 import { Turns } from '../../../operators/core/waiting';
 import { listed, quoted } from '../../../operators/core/wording';
@@ -74,9 +75,7 @@ export class Connections {
           'connection-exists',
           `There is already a connection ${quoted(connection.name)}.`,
         );
-      return [...others, this.portable(connection)].toSorted((left, right) =>
-        left.name.localeCompare(right.name),
-      );
+      return inNameOrder([...others, this.portable(connection)]);
     });
   }
 

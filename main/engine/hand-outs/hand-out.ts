@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { byName } from '../../../operators/core/name-order';
 import { cancelled, SluiceError } from '../../../operators/core/problem';
 import type { EngineInput } from '../../contract/engine';
 import { HAND_OUT_SUFFIX, isHandOut, type HandOutSummary } from '../../contract/hand-outs';
@@ -126,7 +127,9 @@ export class HandOut {
       Collections: collections,
       Graphs: files.flatMap((name) => (Object.hasOwn(GRAPHS, name) ? (GRAPHS[name] ?? []) : [])),
       Files: files.filter(isOther),
-    }).flatMap(([label, names]) => (names.length > 0 ? [{ label, names: names.toSorted() }] : []));
+    }).flatMap(([label, names]) =>
+      names.length > 0 ? [{ label, names: names.toSorted(byName) }] : [],
+    );
     return { parts, tags: [...new Set(tags)], notices: contents.notices };
   }
 

@@ -1,3 +1,4 @@
+import { inNameOrder } from '../../../operators/core/name-order';
 import type { sqliteCalls } from '../../contract/sqlite';
 import type { Resources } from '../resources';
 import { runSqlite } from '../sqlite/script';
@@ -12,7 +13,7 @@ export function sqliteHandlers(resources: Resources): Handlers<typeof sqliteCall
       return {
         file: workspace.nameOf(location),
         location,
-        tables: await sqliteTables(resources, location),
+        tables: inNameOrder(await sqliteTables(resources, location)),
       };
     },
     'sqlite.run': async ({ file, text, remember }, job) => {

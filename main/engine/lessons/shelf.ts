@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { z } from 'zod';
+import { byName } from '../../../operators/core/name-order';
 import { SluiceError } from '../../../operators/core/problem';
 import type { Parameter } from '../../../operators/core/process';
 import { broken, checkHeading } from '../../../operators/core/saved-json';
@@ -13,7 +14,6 @@ import {
   lessonSchema,
   type Lesson,
 } from '../../contract/lesson-format';
-import { byName } from '../../formats/name-order';
 import { readText } from '../../formats/text-file';
 import type { DocumentKind } from '../../stores/workspace/document-files';
 import { NOTEBOOKS } from '../../stores/workspace/notebook-files';

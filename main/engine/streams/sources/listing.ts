@@ -1,8 +1,8 @@
 import type { BigIntStats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { byName } from '../../../../operators/core/name-order';
 import { explainFor } from '../../../formats/file-errors';
-import { byName } from '../../../formats/name-order';
 
 export interface Listed {
   name: string;

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
+import { byName } from '../../../../operators/core/name-order';
 import { notice, SluiceError, warning } from '../../../../operators/core/problem';
-import { byName } from '../../../formats/name-order';
 import { pause, type Intake } from '../intake';
 import { identityOf, LineFile, parcelOf, type Mark } from './line-file';
 import { listFiles, type Listed } from './listing';
