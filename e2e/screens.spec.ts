@@ -1,4 +1,5 @@
 // The screens that no other journey has a reason to stop at, each checked with axe.
+import { writeInto } from '../testing/folders';
 import { chain, query } from '../testing/processes';
 import { canvasOf } from './support/canvas';
 import { lessonOf } from './support/lessons';
@@ -83,6 +84,11 @@ test('short of room, the canvas has the whole width and every panel still fits',
   await expect(canvas.node('Geolocation')).toBeInViewport({ ratio: 0.99 });
   await expect(canvas.node('Safest first')).toBeInViewport({ ratio: 0.99 });
   expect((await page.locator('.canvas').boundingBox())!.width).toBeGreaterThan(660);
+  const clipped = await page
+    .getByRole('tablist', { name: 'Output' })
+    .locator('.clip')
+    .evaluateAll((titles) => titles.map((title) => title.scrollWidth > title.clientWidth));
+  expect(clipped).toEqual([false, false, false, false]);
   await studio.screenshot('lesson-presented');
   await page.keyboard.press('F7');
   await page.keyboard.press('F1');
@@ -128,4 +134,28 @@ test('a grid that gets new rows of the same columns keeps nothing of the old', a
     await write(`SELECT 'x' AS a FROM range(${rows.length})`);
     await expect.poll(() => studio.gridRows()).toEqual(rows);
   }
+});
+
+test('the repository counts the numbers in names', async ({ studio }) => {
+  const names = ['copy2', 'copy10'];
+  for (const name of names) {
+    studio.addProcess(name, chain(query('SELECT 1')));
+    writeInto(studio.workspace, `files/${name}`, '');
+  }
+  await studio.launch();
+  const { page } = studio;
+  await studio.runSql(names.map((name) => `CREATE TABLE ${name} (a INT)`).join(';'));
+  await expect(studio.entry('copy10')).toHaveCount(3);
+  await page.keyboard.press('ControlOrMeta+3');
+  await page
+    .getByRole('textbox', { name: 'MongoDB shell' })
+    .fill(names.map((name) => `db.${name}.insertOne({})`).join(';'));
+  await page.keyboard.press('ControlOrMeta+Enter');
+  // Processes, tables, collections and files.
+  await expect(page.getByLabel('Repository').getByText(/^copy\d+$/)).toHaveText([
+    ...names,
+    ...names,
+    ...names,
+    ...names,
+  ]);
 });

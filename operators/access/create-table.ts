@@ -5,7 +5,7 @@ import { ONE_OUTPUT } from '../core/ports';
 import { READ_SETTINGS, readOptions } from './read-settings';
 
 export const TYPED_SETTINGS = {
-  rows: field.text({ label: 'Rows', multiline: true, placeholder: 'city,visits\nOslo,3' }),
+  rows: field.text({ label: 'Rows', multiline: 'rows', placeholder: 'city,visits\nOslo,3' }),
   ...READ_SETTINGS,
 };
 

@@ -26,8 +26,9 @@ interface FromInput {
 export type Suggestions = 'collections' | 'remote-tables' | 'remote-columns';
 
 export type FieldSpec = Common &
+  /** Long lines wrap, unless they are `rows`, where a break would look like one more. */
   (
-    | { kind: 'text'; initial?: string; multiline?: boolean; suggests?: Suggestions }
+    | { kind: 'text'; initial?: string; multiline?: boolean | 'rows'; suggests?: Suggestions }
     | { kind: 'file' }
     /** `inFile` names the setting that holds the SQLite file which the table is in. */
     | { kind: 'table'; existing: boolean; inFile?: string }

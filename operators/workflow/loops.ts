@@ -17,7 +17,7 @@ export const loopValues = defineStep({
   inputs: AFTER,
   outputs: OUTPUTS,
   settings: {
-    values: field.text({ label: 'Values', help: 'One on each line.', multiline: true }),
+    values: field.text({ label: 'Values', help: 'One on each line.', multiline: 'rows' }),
     name: field.text({ label: 'Parameter', initial: 'value' }),
     type: field.choice({ label: 'Type', options: { text: 'Text', number: 'Number' } }),
   },

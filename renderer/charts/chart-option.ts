@@ -87,6 +87,8 @@ function axisOption({ title, scale }: Axis, marks: Mark[], look: Look, room = 0)
       width: 120,
       overflow: 'truncate',
       ...(scale === 'category' && labelFit([...labels.values()], room)),
+      // A month's own label may be hidden for want of room, so each day names its month.
+      ...(scale === 'time' && { formatter: { day: '{d} {MMM}' } }),
     },
     axisLine: { lineStyle: { color: look.line } },
     splitLine: { lineStyle: { color: look.line } },

@@ -34,9 +34,11 @@ export function CollectionList(): ReactNode {
       {collections.map(({ name, count }) => {
         const retrieve = { type: 'retrieve-documents', settings: { collection: name } };
         const actions = [
-          { label: 'Add to Canvas', run: () => addAfterSelection(retrieve) },
-          { label: 'Export…', run: () => exportDocuments(name) },
-          { label: 'Delete…', run: () => dropCollection(name) },
+          [
+            { label: 'Add to Canvas', run: () => addAfterSelection(retrieve) },
+            { label: 'Export…', run: () => exportDocuments(name) },
+          ],
+          [{ label: 'Delete…', run: () => dropCollection(name) }],
         ];
         return (
           <li key={name}>
@@ -46,7 +48,7 @@ export function CollectionList(): ReactNode {
 
               {...draggable(retrieve)}
               onClick={() => openCollection(name)}
-              onContextMenu={(event) => showMenu(event, actions)}
+              onContextMenu={(event) => showMenu(event, ...actions)}
             >
               <Braces className="soft" />
               <span className="clip fill">{name}</span>

@@ -50,14 +50,16 @@ function QueryBar({ name, query }: { name: string; query: DocumentQuery }): Reac
           />
         </label>
       ))}
-      <Button look="primary" type="submit" icon={Search}>
-        Find
-      </Button>
-      <IconButton
-        icon={X}
-        label="Clear the query"
-        onClick={() => changeWork(name, { query: { ...NO_WORK.query } })}
-      />
+      <span className="row">
+        <Button look="primary" type="submit" icon={Search}>
+          Find
+        </Button>
+        <IconButton
+          icon={X}
+          label="Clear the query"
+          onClick={() => changeWork(name, { query: { ...NO_WORK.query } })}
+        />
+      </span>
     </form>
   );
 }

@@ -80,12 +80,8 @@ export function LessonCards(): ReactNode {
   }, []);
   return (
     <>
-      <div className="lesson-cards">
-        {lessons.map((summary) => (
-          <LessonCard key={summary.id} summary={summary} isApart={isApart} />
-        ))}
-      </div>
       <div className="lesson-choices row">
+        <h2 className="heading">Or take a lesson</h2>
         <label className="row soft">
           <input
             type="checkbox"
@@ -104,6 +100,11 @@ export function LessonCards(): ReactNode {
             {backTo(cameFrom)}
           </Button>
         )}
+      </div>
+      <div className="lesson-cards">
+        {lessons.map((summary) => (
+          <LessonCard key={summary.id} summary={summary} isApart={isApart} />
+        ))}
       </div>
     </>
   );

@@ -8,9 +8,9 @@ import { attempt } from '../ui/overlay-store';
 import { Section } from '../ui/Section';
 import { notebookTitle, openDocument, renameNotebook, trashNotebook } from './notebooks';
 
-const actionsFor = (path: string): MenuEntry[] => [
-  { label: 'Rename…', run: () => renameNotebook(path) },
-  { label: 'Move to Trash', run: () => trashNotebook(path) },
+const actionsFor = (path: string): MenuEntry[][] => [
+  [{ label: 'Rename…', run: () => renameNotebook(path) }],
+  [{ label: 'Move to Trash', run: () => trashNotebook(path) }],
 ];
 
 export function NotebookList(): ReactNode {
@@ -29,7 +29,7 @@ export function NotebookList(): ReactNode {
             className="list-item"
             aria-current={active === tabId({ kind: 'notebook', name: path })}
             onClick={() => attempt(() => openDocument(path))}
-            onContextMenu={(event) => showMenu(event, actionsFor(path))}
+            onContextMenu={(event) => showMenu(event, ...actionsFor(path))}
           >
             <NotebookText className="soft" />
             <span className="clip">{notebookTitle(path)}</span>

@@ -30,10 +30,12 @@ import { dropTable } from './table-actions';
 function ProcessItem({ path }: { path: string }): ReactNode {
   const isActive = useLayout(({ active }) => active === tabId({ kind: 'process', name: path }));
   const actions = [
-    { label: 'Rename…', run: () => renameProcess(path) },
-    { label: 'Duplicate', run: () => duplicateProcess(path) },
-    { label: 'Save as a Hand-out…', run: () => saveHandOut(path) },
-    { label: 'Move to Trash', run: () => trashProcess(path) },
+    [
+      { label: 'Rename…', run: () => renameProcess(path) },
+      { label: 'Duplicate', run: () => duplicateProcess(path) },
+      { label: 'Save as a Hand-out…', run: () => saveHandOut(path) },
+    ],
+    [{ label: 'Move to Trash', run: () => trashProcess(path) }],
   ];
   return (
     <li>
@@ -42,7 +44,7 @@ function ProcessItem({ path }: { path: string }): ReactNode {
         className="list-item"
         aria-current={isActive}
         onClick={() => attempt(() => openProcess(path))}
-        onContextMenu={(event) => showMenu(event, actions)}
+        onContextMenu={(event) => showMenu(event, ...actions)}
       >
         <Workflow className="soft" />
         <span className="clip">{processTitle(path)}</span>
@@ -68,8 +70,8 @@ function TableItem({ table: { name, isView, columns, rows } }: { table: TableInf
   const retrieve = { type: 'retrieve', settings: { table: name } };
   const Icon = isView ? Eye : Table2;
   const actions = [
-    { label: 'Add to Canvas', run: () => addAfterSelection(retrieve) },
-    { label: 'Delete…', run: () => dropTable(name) },
+    [{ label: 'Add to Canvas', run: () => addAfterSelection(retrieve) }],
+    [{ label: 'Delete…', run: () => dropTable(name) }],
   ];
   return (
     <li>
@@ -81,7 +83,7 @@ function TableItem({ table: { name, isView, columns, rows } }: { table: TableInf
           title={name}
           {...draggable(retrieve)}
           onClick={() => openTab({ kind: 'table', name })}
-          onContextMenu={(event) => showMenu(event, actions)}
+          onContextMenu={(event) => showMenu(event, ...actions)}
         >
           <Icon className="soft" />
           <TableName name={name} />

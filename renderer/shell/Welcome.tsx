@@ -29,7 +29,6 @@ export function Welcome(): ReactNode {
             <CommandButton command="show-sql">Write SQL</CommandButton>
           </div>
         </div>
-        <h2 className="heading">Or take a lesson</h2>
         <LessonCards />
       </div>
     </div>

@@ -17,12 +17,16 @@ function SqliteItem({ file }: { file: string }): ReactNode {
   const fold = (): void =>
     useSqliteFiles.setState(({ tables: { [file]: _, ...rest } }) => ({ tables: rest }));
   const actions = [
-    { label: 'New Query', run: () => querySqliteFile(file) },
-    {
-      label: 'Remove from the List',
-      run: () =>
-        useSqliteFiles.setState(({ files }) => ({ files: files.filter((each) => each !== file) })),
-    },
+    [{ label: 'New Query', run: () => querySqliteFile(file) }],
+    [
+      {
+        label: 'Remove from the List',
+        run: () =>
+          useSqliteFiles.setState(({ files }) => ({
+            files: files.filter((each) => each !== file),
+          })),
+      },
+    ],
   ];
   return (
     <li>
@@ -32,7 +36,7 @@ function SqliteItem({ file }: { file: string }): ReactNode {
         title={file}
         aria-expanded={!!listing}
         onClick={() => (listing ? fold() : void refreshSqliteFile(file))}
-        onContextMenu={(event) => showMenu(event, actions)}
+        onContextMenu={(event) => showMenu(event, ...actions)}
       >
         <Database className="soft" />
         <span className="clip">{baseName(file)}</span>

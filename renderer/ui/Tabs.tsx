@@ -51,7 +51,9 @@ export function Tabs({ label, tabs, active, onSelect, onClose, children }: Props
               onKeyDown={(event) => move(event, at)}
             >
               {Icon && <Icon />}
-              <span className="clip">{title}</span>
+              <span className="clip" title={title}>
+                {title}
+              </span>
               {badge}
             </button>
             {onClose && (

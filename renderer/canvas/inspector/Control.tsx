@@ -280,6 +280,13 @@ export function Control(props: Props): ReactNode {
       <SuggestedName {...common} suggests={spec.suggests} onValue={(name) => set(setting, name)} />
     );
   if (spec.kind === 'text' && spec.multiline)
-    return <textarea className="input rows" wrap="off" {...common} onChange={onChange} />;
+    return (
+      <textarea
+        className="input rows"
+        wrap={spec.multiline === 'rows' ? 'off' : 'soft'}
+        {...common}
+        onChange={onChange}
+      />
+    );
   return <input className="input" {...common} onChange={onChange} />;
 }
