@@ -1,7 +1,7 @@
 // Holds the collections and runs the shell, so that neither ever stalls the engine's own thread.
 import { parentPort, workerData } from 'node:worker_threads';
 import { DocumentStore, type StoreWatcher } from '../../stores/documents/store';
-import { reply, serve } from '../graph/serve';
+import { reply, serve } from '../threads/serve';
 import type { WorkerSetup } from './client';
 import { EmbeddedService } from './embedded-service';
 import { ServerBackend } from './server-backend';

@@ -29,8 +29,8 @@ import { summarise } from '../../stores/graph/summary';
 import type { Counts, Transaction } from '../../stores/graph/transaction';
 import { changesOf, columnType, jsonOf, pictureOf, plainCells } from './cypher-results';
 import { writeRows, type Answer, type RowsFile } from './rows-file';
-import { serve } from './serve';
-import type { ThreadData } from './store-thread';
+import { serve } from '../threads/serve';
+import type { ThreadData } from '../threads/store-thread';
 
 const MEMORY_LIMIT = 1 << 30;
 const { folder, temporary, stop } = workerData as ThreadData;

@@ -17,9 +17,9 @@ import {
 import { loadFile, TripleStore } from '../../stores/rdf/triple-store';
 import { download } from './download';
 import type { Answer } from './rows-file';
-import { serve } from './serve';
+import { serve } from '../threads/serve';
 import { pictureOf, summarise, tableOf } from './sparql-results';
-import type { ThreadData } from './store-thread';
+import type { ThreadData } from '../threads/store-thread';
 
 const { folder, temporary } = workerData as ThreadData;
 // Oxigraph prints a Rust stack when it runs out of memory, which `serve` reports in words.

@@ -3,7 +3,7 @@ import type { Dataset } from '../../../operators/core/services';
 import type { Opener } from '../resources';
 import type { CypherApi } from './cypher.worker';
 import type { SparqlApi } from './sparql.worker';
-import { StoreThread } from './store-thread';
+import { StoreThread } from '../threads/store-thread';
 
 /** A workspace has one of each, as the catalog names them. */
 export const GRAPH: Dataset = { kind: 'graph', name: 'graph' };

@@ -1,7 +1,7 @@
 // The stores' files are logs, which still hold what was deleted. This starts a copy afresh.
 import { Journal, type Change } from '../../stores/documents/journal';
 import { GraphFile } from '../../stores/graph/graph-file';
-import { serve } from '../graph/serve';
+import { serve } from '../threads/serve';
 
 const methods = {
   documents: async (file: string): Promise<void> => {

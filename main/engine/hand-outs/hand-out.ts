@@ -16,7 +16,7 @@ import { MANIFEST } from '../../stores/workspace/workspace';
 import { appendAudit } from '../catalog/audit';
 import { CATALOG, type Catalog } from '../catalog/catalog';
 import { tagsWithin } from '../catalog/result-tags';
-import { StoreThread } from '../graph/store-thread';
+import { StoreThread } from '../threads/store-thread';
 import type { Job } from '../job';
 import type { Resources } from '../resources';
 import type { CompactApi } from './compact.worker';

@@ -18,7 +18,7 @@ import { DocumentStore } from '../../stores/documents/store';
 import { UNWATCHED } from '../../stores/tables/session';
 import type { CypherApi } from '../graph/cypher.worker';
 import { download } from '../graph/download';
-import { StoreThread } from '../graph/store-thread';
+import { StoreThread } from '../threads/store-thread';
 
 test.each([
   ['for (;;) {}', '15 seconds without using the database'],

@@ -1,6 +1,6 @@
 import { parentPort } from 'node:worker_threads';
 import { problemOf } from '../../../operators/core/problem';
-import type { Reply, Request } from '../threads/thread';
+import type { Reply, Request } from './thread';
 
 export const reply = (message: Reply): void => parentPort?.postMessage(message);
 

@@ -3,7 +3,7 @@ import { Turns } from '../../../operators/core/waiting';
 import { formatCount } from '../../../operators/core/wording';
 import { errorCode } from '../../formats/file-errors';
 import { UNWATCHED } from '../../stores/tables/session';
-import { Thread, threadStopped, type Stoppable } from '../threads/thread';
+import { Thread, threadStopped, type Stoppable } from './thread';
 
 export interface ThreadData extends Stoppable {
   folder: string;
