@@ -1,5 +1,4 @@
 // One suite for every SQL connector, each on its real server.
-import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
@@ -18,7 +17,7 @@ const folder = temporaryFolder();
 let database: Database;
 beforeAll(async () => {
   database = await Database.open(folder, path.join(folder, 'spill'), {});
-  return () => (database.close(), rmSync(folder, { recursive: true }));
+  return () => database.close();
 });
 
 describe.each(['postgres', 'mariadb', 'sqlite', 'spark'] as const)('%s', (name) => {
