@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { SluiceError } from '../operators/core/problem';
 import type { useEngine } from './engine';
 
@@ -18,4 +20,22 @@ export function graphRunners(sluice: ReturnType<typeof useEngine>) {
     async (text: string, more = {}, job = {}) =>
       (await run(name, text, more, job)).rows;
   return { run, cypher: rowsIn('cypher.run'), sparql: rowsIn('sparql.run') };
+}
+
+/** Answers every request with the same text, while `work` runs. */
+export async function serving(
+  answer: string,
+  work: (address: string, requests: string[]) => Promise<void>,
+) {
+  const requests: string[] = [];
+  const server = createServer((request, response) => {
+    let body = '';
+    request
+      .on('data', (chunk) => (body += chunk))
+      .on('end', () => (requests.push(body), response.end(answer)));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await work(`http://127.0.0.1:${(server.address() as any).port}/`, requests).finally(() =>
+    server.close(),
+  );
 }
